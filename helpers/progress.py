@@ -26,13 +26,12 @@ class Bar:
         done = (self.finished + part_of_run) / self.runs
         text = f"{done:.0%} trained, about {(now - self.started) * (1 - done) / done:.0f} s left"
         bundle = {"text/plain": text, "text/html": f'<progress value="{done}"></progress> {text}'}
-        draw = self.handle.update if self.handle else self._open().display
-        draw(bundle, raw=True)
+        if self.handle:
+            self.handle.update(bundle, raw=True)
+        else:
+            self.handle = DisplayHandle()
+            self.handle.display(bundle, raw=True)
         self.updated = now
-
-    def _open(self) -> DisplayHandle:
-        self.handle = DisplayHandle()
-        return self.handle
 
     def close(self) -> None:
         if self.handle:

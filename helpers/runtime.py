@@ -24,9 +24,11 @@ def set_up() -> None:
     stderr = os.dup(2)
     with tempfile.TemporaryFile() as sink:
         os.dup2(sink.fileno(), 2)
+        gc.disable()  # collections would slow the import by a tenth
         try:
             importlib.import_module("tensorflow").config.list_logical_devices()
         finally:
+            gc.enable()
             os.dup2(stderr, 2)
             os.close(stderr)
     # Each new model is traced once, which TensorFlow mistakes for wasteful retracing.
