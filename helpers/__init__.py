@@ -7,6 +7,7 @@ _NAMES = {
     "data": ["Split", "load_mnist", "load_tf1_runs"],
     "exercises": ["check"],
     "feeding": ["batches", "in_order"],
+    "fusing": ["fused"],
     "interactive": ["drawing_pad", "explore_dropout", "explore_weight_scale"],
     "photo": ["digit_stages", "load_digit"],
     "pictures": ["plot_confusion", "show_images", "show_rows"],

@@ -1,0 +1,42 @@
+"""Give Keras's Adam and SGD the single-pass update kernels that TensorFlow ships."""
+
+from functools import partial
+
+import tensorflow as tf
+from keras.optimizers import SGD, Adam, AdamW, Optimizer
+
+
+def fused(optimizer: Optimizer) -> Optimizer:
+    """The same optimiser, made quicker. One that has no such kernel is left as it is.
+
+    Keras builds an update from separate operations, and each is a trip through all the weights.
+    """
+    # Exact types, because a subclass may have an update rule of its own.
+    if type(optimizer) in (Adam, AdamW) and not optimizer.amsgrad:
+        optimizer.update_step = partial(_adam_step, optimizer)
+    elif type(optimizer) is SGD and not optimizer.momentum:
+        optimizer.update_step = _sgd_step
+    return optimizer
+
+
+def _sgd_step(gradient: tf.Tensor, weights: tf.Variable, rate: tf.Tensor) -> None:
+    tf.raw_ops.ResourceApplyGradientDescent(
+        var=weights.handle, alpha=tf.cast(rate, weights.dtype), delta=gradient
+    )
+
+
+def _adam_step(adam: Adam, gradient: tf.Tensor, weights: tf.Variable, rate: tf.Tensor) -> None:
+    index = adam._get_variable_index(weights)
+    step = tf.cast(adam.iterations + 1, weights.dtype)
+    tf.raw_ops.ResourceApplyAdam(
+        var=weights.handle,
+        m=adam._momentums[index].handle,
+        v=adam._velocities[index].handle,
+        beta1_power=adam.beta_1**step,
+        beta2_power=adam.beta_2**step,
+        lr=tf.cast(rate, weights.dtype),
+        beta1=adam.beta_1,
+        beta2=adam.beta_2,
+        epsilon=adam.epsilon,
+        grad=gradient,
+    )
