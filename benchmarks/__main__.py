@@ -1,15 +1,37 @@
-"""Time our recipes and their peers, one after another, and write _build/bench.json."""
+"""Time our recipes and their peers, one run at a time, and write _build/bench.json."""
 
 import argparse
 import json
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from multiprocessing import get_context
+from statistics import mean, median
 
 from benchmarks.cells import BOOK
 from benchmarks.rows import ROWS, measure
 
 RESULTS = BOOK.parent / "_build" / "bench.json"
 RIVALS = {"post1": "post1_plain_fit", "quick": "keras_io", "sprint": "record", "best": "post3"}
+
+
+def take_turns(names: list[str]) -> dict[str, dict[str, float]]:
+    """Measure rows in turn, seed by seed, so that a slow spell of the machine falls on them all."""
+    runs: dict[str, list[tuple[float, float]]] = {name: [] for name in names}
+    with ExitStack() as stack:
+        # A fresh process for each row, so that none inherits another's caches.
+        processes = {
+            name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
+            for name in names
+        }
+        turns = [(seed, name) for name in names for seed in range(ROWS[name].seeds)]
+        for seed, name in sorted(turns):
+            seconds, accuracy = processes[name].submit(measure, name, seed).result()
+            print(f"  {name}, seed {seed}: {seconds:.2f} s, {accuracy:.2%}", flush=True)
+            runs[name].append((seconds, accuracy))
+    return {
+        name: {"seconds": median(s for s, _ in row), "accuracy": mean(a for _, a in row)}
+        for name, row in runs.items()
+    }
 
 
 def main() -> None:
@@ -19,12 +41,14 @@ def main() -> None:
     if unknown := set(names) - set(ROWS):
         parser.error(f"no row {', '.join(sorted(unknown))}; choose from {', '.join(ROWS)}")
 
-    results = {}
+    contests: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        contests.setdefault(RIVALS.get(name, name), []).append(name)
+
+    results: dict[str, dict[str, float]] = {}
     RESULTS.parent.mkdir(exist_ok=True)
-    for name in names:
-        # A fresh process for each row, so that none inherits another's caches.
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            results[name] = process.submit(measure, name).result()
+    for contest in contests.values():
+        results |= take_turns(contest)
         RESULTS.write_text(json.dumps(results, indent=2))
 
     print(f"\n{'Row':<16}{'Seconds':>9}{'Accuracy':>10}  Speed")

@@ -1,31 +1,35 @@
-"""The recipes that ours are timed against. Each takes a notebook's names and returns a model."""
+"""The recipes that ours are timed against. Each takes a notebook's names and returns its run."""
 
 import math
 from typing import Any
 
 import keras
 from keras import layers
+from keras.callbacks import History
 
 import helpers
 
 
-def from_logits() -> keras.Loss:
-    return keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+def compile_with_care(model: keras.Model, adam: keras.Optimizer, **options: Any) -> None:
+    """Give a peer the notebooks' savings: a fused update, and a step that is traced only once."""
+    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    model.compile(helpers.fused(adam), loss, **options)
+    adam.build(model.trainable_weights)
 
 
-def post1_plain_fit(cells: dict[str, Any]) -> keras.Model:
+def post1_plain_fit(cells: dict[str, Any]) -> History:
     """Chapter 1's recipe through a default `fit` on arrays, validated once at the end."""
     mnist, model = cells["mnist"], cells["build_network"]()
     entropy = keras.metrics.SparseCategoricalCrossentropy(from_logits=True)
-    model.compile(cells["adam"](cells["decay"]), from_logits(), metrics=["accuracy", entropy])
+    metrics = [keras.metrics.SparseCategoricalAccuracy(), entropy]
+    compile_with_care(model, cells["adam"](cells["decay"]), metrics=metrics)
     passes, steps_left = divmod(cells["STEPS"], len(mnist.train.labels) // 100)
     model.fit(*mnist.train, batch_size=100, epochs=passes, verbose=0)
     rest = mnist.train.first(100 * steps_left)
-    model.fit(*rest, batch_size=100, validation_data=tuple(mnist.validation), verbose=0)
-    return model
+    return model.fit(*rest, batch_size=100, validation_data=tuple(mnist.validation), verbose=0)
 
 
-def keras_io(cells: dict[str, Any]) -> keras.Model:
+def keras_io(cells: dict[str, Any]) -> History:
     """The recipe of keras.io's "Simple MNIST convnet", without its validation after each epoch."""
     model = keras.Sequential([keras.Input((28, 28, 1))])
     for filters in (32, 64):
@@ -33,12 +37,13 @@ def keras_io(cells: dict[str, Any]) -> keras.Model:
         model.add(layers.MaxPooling2D())
     for layer in (layers.Flatten(), layers.Dropout(0.5), layers.Dense(10)):
         model.add(layer)
-    model.compile("adam", from_logits(), metrics=["accuracy"])
-    model.fit(*cells["mnist"].train, batch_size=128, epochs=15, verbose=0)
-    return model
+    compile_with_care(
+        model, keras.optimizers.Adam(), metrics=[keras.metrics.SparseCategoricalAccuracy()]
+    )
+    return model.fit(*cells["mnist"].train, batch_size=128, epochs=15, verbose=0)
 
 
-def record(cells: dict[str, Any]) -> keras.Model:
+def record(cells: dict[str, Any]) -> History:
     """The recipe of tuomaso/train_mnist_fast, fed and fitted as `quick` is."""
     train = cells["mnist"].train
     mean, spread = 0.1307, 0.3081  # of MNIST's pixels
@@ -56,6 +61,6 @@ def record(cells: dict[str, Any]) -> keras.Model:
         0.01 / 25, steps - rising, warmup_target=0.01, warmup_steps=rising
     )
     adam = keras.optimizers.Adam(cycle, beta_1=0.7, beta_2=0.9)
-    model.compile(adam, from_logits())
-    model.fit(helpers.batches(train, 256), steps_per_epoch=steps, shuffle=False, verbose=0)
-    return model
+    compile_with_care(model, adam, steps_per_execution=20)
+    batches = helpers.batches(train, 256).take(steps)  # or Keras would round up to 20 steps
+    return model.fit(batches, steps_per_epoch=steps, shuffle=False, verbose=0)

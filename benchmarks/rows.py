@@ -1,9 +1,9 @@
 """What each row of the benchmark runs, and how it is timed."""
 
 import gc
-import statistics
 import time
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -47,21 +47,22 @@ def warm_up(cells: dict[str, Any]) -> None:
     model.fit(*cells["mnist"].train.first(64), verbose=0)
 
 
-def measure(name: str) -> dict[str, float]:
-    """The median seconds to build, trace and train a row's model, and its mean test accuracy."""
+@cache
+def warm_cells(name: str) -> dict[str, Any]:
     row = ROWS[name]
     cells = run_cells(row.notebook, "setup", *row.tag.split())
-    peers, test = import_module("benchmarks.peers"), cells["mnist"].test  # after `set_up`
     warm_up(cells)
-    seconds, accuracies = [], []
-    for seed in range(row.seeds):
-        gc.collect()
-        cells["keras"].utils.set_random_seed(seed)
-        started = time.perf_counter()
-        model = row.train(cells).model if row.train else getattr(peers, name)(cells)
-        seconds.append(time.perf_counter() - started)
-        accuracies.append(
-            float((helpers.predict(model, test.images).argmax(1) == test.labels).mean())
-        )
-        print(f"  {name}, seed {seed}: {seconds[-1]:.2f} s, {accuracies[-1]:.2%}", flush=True)
-    return {"seconds": statistics.median(seconds), "accuracy": statistics.mean(accuracies)}
+    return cells
+
+
+def measure(name: str, seed: int) -> tuple[float, float]:
+    """The seconds to build, trace and train a row's model, and its test accuracy."""
+    cells = warm_cells(name)
+    train = ROWS[name].train or getattr(import_module("benchmarks.peers"), name)  # after `set_up`
+    gc.collect()
+    cells["keras"].utils.set_random_seed(seed)
+    started = time.perf_counter()
+    run = train(cells)
+    seconds = time.perf_counter() - started
+    test = cells["mnist"].test
+    return seconds, 1 - float(helpers.mistakes([run], test)[0]) / len(test.labels)
