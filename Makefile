@@ -4,7 +4,7 @@ COLAB_PYTHON ?= python3.13
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: book test lint notebooks site pytest bench lab serve wheel colab colab-wheel clean environment
+.PHONY: book test check lint notebooks site pytest bench lab serve wheel colab colab-wheel clean environment
 .NOTPARALLEL:
 
 book: environment
@@ -12,6 +12,9 @@ book: environment
 
 test: export REQUIRE_SITE = 1
 test: lint notebooks site pytest
+
+check: lint
+	$(BIN)/python -m pytest -n auto -m "not slow"
 
 lint: export DENO_NO_UPDATE_CHECK = 1
 lint: environment
@@ -21,7 +24,7 @@ lint: environment
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
 
-# Runs copies under nbmake and caches the outputs, so that `site` has nothing left to train.
+# Runs the notebooks under nbmake, as `book` and `site` do: those with no current outputs.
 notebooks: environment
 	$(BIN)/python -m tools.execute $(NOTEBOOKS)
 
@@ -29,7 +32,7 @@ site: environment
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
 
 pytest: environment
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto
 
 bench: environment
 	$(BIN)/python -m benchmarks $(ROWS)
@@ -37,10 +40,10 @@ bench: environment
 lab: environment
 	$(BIN)/python -m jupyterlab book
 
-serve: environment _build/html/index.html
+serve: environment _build/html/.finished
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
-_build/html/index.html:
+_build/html/.finished:
 	$(MAKE) book
 
 wheel: environment

@@ -5,8 +5,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", build, dist, node_modules]
 
 execute:
-  execute_notebooks: cache # tools/cache.py chooses the folder
-  timeout: 7200 # seconds a cell, as in pyproject.toml
+  execute_notebooks: "off" # tools/execute.py runs them as the build starts
   stderr_output: remove-warn # never on a page, and an error under `make test`
 
 html:
@@ -52,7 +51,5 @@ sphinx:
       options:
         enableMenu: false # its entries load parts of MathJax that the site leaves out
     myst_heading_anchors: 4
-    nb_execution_raise_on_error: true
-    nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst # the default has neither tables nor maths

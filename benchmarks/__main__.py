@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from multiprocessing import get_context
 from statistics import mean, median
 
-from benchmarks.cells import BOOK
 from benchmarks.rows import ROWS, measure
+from tools import ROOT
 
-RESULTS = BOOK.parent / "_build" / "bench.json"
+RESULTS = ROOT / "_build" / "bench.json"
 RIVALS = {"post1": "post1_plain_fit", "quick": "keras_io", "sprint": "record", "best": "post3"}
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 import helpers
-from benchmarks.cells import run_cells
+from tools.cells import run_cells
 
 
 class Row(NamedTuple):

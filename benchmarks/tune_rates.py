@@ -1,7 +1,7 @@
 """Repeat the search behind the constant learning rates of chapter 1."""
 
 import helpers
-from benchmarks.cells import run_cells
+from tools.cells import run_cells
 
 FACTORS = (0.25, 0.5, 1, 2, 4)
 

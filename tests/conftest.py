@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+from tools import FINISHED, ROOT
 
 
 def unavailable(message, required_by):
@@ -40,6 +40,6 @@ def browser():
 def site():
     """The folder of the built site."""
     folder = ROOT / "_build" / "html"
-    if not (folder / "index.html").exists():
+    if not (folder / FINISHED).exists():
         unavailable("Site tests need the built site: run `make book`.", required_by="REQUIRE_SITE")
     return folder

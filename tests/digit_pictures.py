@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageFilter
 from scipy import ndimage as ndi
+from skimage.morphology import skeletonize
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def _glyph(digit, size, style, rng):
     large = Image.fromarray(digit[..., 0]).resize((140, 140), Image.Resampling.BICUBIC)
     mask = np.asarray(large) > 0.45
     if style.pen:
-        line = _skeleton(mask)
+        line = skeletonize(mask)
         if "lifted" in style.effects:
             y, x = rng.choice(np.argwhere(line))
             line[max(0, y - 4) : y + 5, max(0, x - 4) : x + 5] = False
@@ -169,20 +170,6 @@ def _glyph(digit, size, style, rng):
     glyph = glyph.crop(glyph.getbbox())
     shape = [max(1, round(side * size / max(glyph.size))) for side in glyph.size]
     return glyph.resize(shape, Image.Resampling.BILINEAR)
-
-
-def _skeleton(mask):
-    """The path of the pen, by Zhang and Suen's thinning."""
-    mask = np.pad(mask, 1)
-    offsets = [(1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)]
-    for step in range(28):
-        ring = np.array([np.roll(mask, offset, (0, 1)) for offset in offsets])
-        north, east, south, west = np.roll(ring[::2], 2 * (step % 2), axis=0)
-        neighbours = ring.sum(axis=0, dtype=np.uint8)
-        crossings = (~ring & np.roll(ring, -1, axis=0)).sum(axis=0, dtype=np.uint8)
-        exposed = ~(east & south & (north | west))
-        mask &= ~(exposed & (crossings == 1) & (neighbours >= 3) & (neighbours <= 6))
-    return mask
 
 
 def _rule(page, squared, bend, rng):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import helpers
-from benchmarks.cells import read_cells, run_cells
+from tools.cells import read_cells, run_cells
 
 ONE, TWO, THREE = "01_init_adam_decay", "02_dropout", "03_cnn"
 PLAUSIBLE_BUT_WRONG = {

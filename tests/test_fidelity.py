@@ -12,7 +12,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from benchmarks.cells import run_cells
+from tools.cells import run_cells
 
 LOCKSTEP = json.loads(Path(__file__).with_name("lockstep.json").read_text())
 RECIPES = {

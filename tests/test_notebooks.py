@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks.cells import BOOK, read_cells
+from tools.cells import BOOK, read_cells
 
 NOTEBOOKS = sorted(path.stem for path in BOOK.glob("*.ipynb"))
 

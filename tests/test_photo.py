@@ -11,7 +11,7 @@ from digit_pictures import BALLPOINT, KINDS, PAINT, PHOTO
 from PIL import Image, ImageDraw
 
 import helpers
-from benchmarks.cells import run_cells
+from tools.cells import run_cells
 from helpers.photo import digit_stages, load_digit
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))

@@ -66,6 +66,7 @@ def use_colab_kernel(folder: Path) -> dict[str, str]:
 def runs_alone(copy: Path, env: dict[str, str]) -> bool:
     pip("uninstall", "--yes", PACKAGE)
     before = installed()
+    print(f"Running {copy.name}", flush=True)
     passed = nbmake(copy, env)
     shutil.copy(copy, RESULTS)
     changed = {name for name, _ in before.items() ^ installed().items()}

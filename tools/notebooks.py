@@ -1,4 +1,4 @@
-"""Find the book's notebooks, and make the copies that readers take away."""
+"""Find and read the book's notebooks, and make the copies that readers take away."""
 
 import json
 import re
@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
+from sphinx_external_toc.parsing import parse_toc_yaml
 
 from tools import ROOT
 from tools.address import Address
@@ -15,30 +17,49 @@ BLANK = 'REPOSITORY = ""'
 PAGE_LINK = re.compile(r"(?<=\]\()([\w-]+)\.(ipynb|md)(#[^)\s]*)?(?=\))")
 
 
+def pages() -> list[str]:
+    """The book's pages in reading order, such as "book/intro"."""
+    return list(parse_toc_yaml(ROOT / "_toc.yml"))
+
+
 def select(names: Sequence[str] = ()) -> list[Path]:
-    """The notebooks with these stems or paths; all of them by default."""
-    known = {path.stem: path for path in sorted((ROOT / "book").glob("*.ipynb"))}
+    """The notebooks with these stems or paths; by default, all that are in the contents."""
+    paths = [ROOT / f"{page}.ipynb" for page in pages()]
+    known = {path.stem: path for path in paths if path.exists()}
     for name in names:
         if Path(name).stem not in known:
             sys.exit(f"No notebook is called {name}. There are: {', '.join(known)}.")
     return [known[Path(name).stem] for name in names] or list(known.values())
 
 
-def reader_copy(path: Path, package: str, address: Address | None = None) -> nbformat.NotebookNode:
+def read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+        sys.exit(f"{path} is not a readable notebook. {str(error).splitlines()[0]}")
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    """Those with something to run."""
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+
+
+def tagged(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
+def reader_copy(path: Path, package: str, address: Address | None = None) -> NotebookNode:
     """The notebook without outputs, installing `helpers` from the git URL `package`.
 
     With an address, links to other pages become absolute, since the copy travels alone.
     """
-    notebook = nbformat.read(path, as_version=4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    if code:
-        if BLANK not in code[0].source:
-            raise ValueError(f"{path.name}: the first code cell must hold the line {BLANK}")
-        filled = f"REPOSITORY = {json.dumps(package, ensure_ascii=False)}"
-        code[0].source = code[0].source.replace(BLANK, filled, 1)
-    for cell in code:
-        cell.outputs, cell.execution_count = [], None
+    notebook = read(path)
+    filled = f"REPOSITORY = {json.dumps(package, ensure_ascii=False)}"
     for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+        if tagged(cell, "install"):
+            cell.source = cell.source.replace(BLANK, filled, 1)
         if address and cell.cell_type == "markdown":
             cell.source = PAGE_LINK.sub(lambda link: absolute(link, address), cell.source)
     return notebook

@@ -6,26 +6,38 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools import ROOT
+from tools import FINISHED, ROOT
+
+BRANCH = "refs/heads/gh-pages"
 
 
 def publish(checkout: Path) -> None:
     site = checkout / "_build" / "html"
-    if not all((site / name).exists() for name in ("index.html", ".nojekyll")):
-        sys.exit("There is no built site to publish: run `make test` first.")
+    if not (site / FINISHED).exists():
+        sys.exit("There is no finished site to publish: run `make test` first.")
     with tempfile.TemporaryDirectory() as scratch:
         # An index of its own leaves the checkout's branch and staged changes alone.
         env = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
 
         def git(*arguments: str) -> str:
-            command = ["git", *arguments]
-            return subprocess.check_output(command, cwd=checkout, env=env, text=True).strip()
+            done = subprocess.run(["git", *arguments], cwd=checkout, env=env, stdout=subprocess.PIPE)
+            if done.returncode:
+                sys.exit("Nothing was published: see git's message above.")
+            return os.fsdecode(done.stdout).strip()
 
+        if "origin" not in git("remote").split():
+            sys.exit("There is nowhere to publish: add a remote with `git remote add origin URL`.")
         git(f"--work-tree={site}", "add", "--all", "--force")
+        if git("ls-remote", "origin", BRANCH) and not (site / "CNAME").exists():
+            git("fetch", "--quiet", "origin", BRANCH)
+            # GitHub keeps a site's custom domain in this file.
+            if domain := git("ls-tree", "FETCH_HEAD", "CNAME").split():
+                mode, _, blob, name = domain
+                git("update-index", "--add", "--cacheinfo", mode, blob, name)
         message = f"Publish {git('rev-parse', 'HEAD')}"
         # No parent: old figures would otherwise pile up in every clone.
         commit = git("commit-tree", git("write-tree"), "-m", message)
-        git("push", "--force", "origin", f"{commit}:refs/heads/gh-pages")
+        git("push", "--force", "origin", f"{commit}:{BRANCH}")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ jobs:
         with:
           name: site
           path: _build/html
-          include-hidden-files: true # .nojekyll
+          include-hidden-files: true # .nojekyll and .finished
 
   publish:
     needs: test
@@ -39,13 +39,24 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/download-artifact@v7
         with:
           name: site
           path: _build/html
+      # Colab opens the notebooks from this branch. A push by a workflow starts no Pages build.
       - run: |
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           python3 -m tools.publish
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: _build/html
+      - id: deploy
+        uses: actions/deploy-pages@v4

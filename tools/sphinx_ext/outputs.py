@@ -1,18 +1,28 @@
 """Keep the outputs on the pages current and tidy."""
 
+import sys
+from pathlib import Path
+
+import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from tools.cache import cache_folder, reuse_runs
+from tools.cache import with_outputs
+from tools.execute import bring_up_to_date
 from tools.notebooks import select
 
 
-def choose_cache(app: Sphinx, config: Config) -> None:
-    folder = cache_folder()
-    reuse_runs(select(), folder)
-    config.nb_execution_cache_path = str(folder)
+def run_notebooks(app: Sphinx, config: Config) -> None:
+    bring_up_to_date(select())
+
+
+def add_outputs(app: Sphinx, page: str, source: list[str]) -> None:
+    path = Path(app.env.doc2path(page))
+    if path.suffix == ".ipynb":
+        notebook = with_outputs(path) or sys.exit(f"{path.name} changed meanwhile: build again.")
+        source[0] = nbformat.writes(notebook)
 
 
 def read_every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
@@ -33,7 +43,8 @@ def drop_empty_outputs(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("config-inited", choose_cache)
+    app.connect("config-inited", run_notebooks)
+    app.connect("source-read", add_outputs)
     app.connect("env-get-outdated", read_every_page)
     app.connect("env-before-read-docs", notebooks_first)
     app.connect("doctree-read", drop_empty_outputs)

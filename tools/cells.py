@@ -1,15 +1,14 @@
-"""Run a notebook's tagged cells, so that no recipe is written twice."""
+"""Run a notebook's tagged cells, so that tests and benchmarks write no recipe again."""
 
-from pathlib import Path
 from typing import Any
 
-import nbformat
+from nbformat import NotebookNode
 
-BOOK = Path(__file__).resolve().parent.parent / "book"
+from tools.notebooks import read, select
 
 
-def read_cells(notebook: str) -> list[Any]:
-    return nbformat.read(BOOK / f"{notebook}.ipynb", as_version=4).cells
+def read_cells(notebook: str) -> list[NotebookNode]:
+    return read(select([notebook])[0]).cells
 
 
 def run_cells(notebook: str, *tags: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from IPython.display import HTML
 from numpy.typing import ArrayLike
 
 from helpers.data import Split
-from helpers.export import export_models
+from helpers.interactive.export import export_models
 
 if TYPE_CHECKING:
     import keras

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage as ndi
 
-from helpers.image_file import open_picture
+from helpers.photo.image_file import open_picture
 
 SIDE = 480  # pictures are searched at this size; the lengths below are in its pixels
 THIN = 13  # ruled lines and grain are narrower than this

@@ -1,0 +1,40 @@
+"""Share the computer between jobs, and the build folder between builds."""
+
+import os
+import sys
+from functools import cache
+
+import filelock
+import joblib
+import psutil
+
+from tools import ROOT
+
+BYTES_PER_JOB = 2e9
+THREAD_SETTINGS = ("TF_NUM_INTRAOP_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def job_count() -> int:
+    """JOBS, or else as many as the cores and the free memory allow."""
+    if setting := os.environ.get("JOBS"):
+        if not setting.isdecimal() or int(setting) < 1:
+            sys.exit(f"JOBS must be a whole number from 1 up, not {setting!r}.")
+        return int(setting)
+    return max(1, min(joblib.cpu_count(), int(psutil.virtual_memory().available / BYTES_PER_JOB)))
+
+
+def thread_limits(jobs: int) -> dict[str, str]:
+    """Environment variables that give one of `jobs` processes its share of the cores."""
+    share = str(-(-joblib.cpu_count() // jobs))
+    return {name: os.environ.get(name, share) for name in THREAD_SETTINGS}
+
+
+@cache
+def claim_build_folder() -> filelock.BaseFileLock:
+    """Keep other builds out until this process ends."""
+    lock = filelock.FileLock(ROOT / "_build" / "lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        sys.exit("Another build is running in this folder. Wait for it to end, or stop it.")
+    return lock
