@@ -4,12 +4,13 @@ import subprocess
 
 import pytest
 
+from tools import FINISHED
 from tools.address import Address, find_address
 from tools.publish import publish
 
 
 def git(folder, *arguments):
-    return subprocess.check_output(["git", *arguments], cwd=folder, text=True).strip()
+    return subprocess.check_output(["git", *arguments], cwd=folder, encoding="utf-8").strip()
 
 
 @pytest.fixture
@@ -54,24 +55,50 @@ def test_the_setting_beats_actions_which_beats_the_remote(checkout, monkeypatch)
         find_address(checkout)
 
 
-def test_publishing_replaces_gh_pages_with_a_finished_site_only(checkout, tmp_path):
-    remote, site = tmp_path / "remote", checkout / "_build" / "html"
-    git(tmp_path, "init", "--bare", "remote")
-    git(checkout, "remote", "add", "origin", str(remote))
+@pytest.fixture
+def built(checkout):
     git(checkout, "config", "user.name", "Test")
     git(checkout, "config", "user.email", "test@example.com")
     (checkout / ".gitignore").write_text("_build/\n")
     git(checkout, "add", ".")
     git(checkout, "commit", "-m", "Start")
+    site = checkout / "_build" / "html"
     (site / "_static").mkdir(parents=True)
-    for name in ("index.html", ".nojekyll", "_static/old.css"):
+    for name in ("index.html", FINISHED, "_static/old.css"):
         (site / name).touch()
+    return site
+
+
+@pytest.fixture
+def remote(checkout, tmp_path):
+    git(tmp_path, "init", "--bare", "remote")
+    git(checkout, "remote", "add", "origin", str(tmp_path / "remote"))
+    return tmp_path / "remote"
+
+
+def test_publishing_replaces_gh_pages_with_a_finished_site_only(checkout, built, remote):
     publish(checkout)
-    (site / "_static/old.css").rename(site / "_static/new.css")
+    (built / "_static/old.css").rename(built / "_static/new.css")
     publish(checkout)
-    (site / "index.html").unlink()
-    with pytest.raises(SystemExit, match="no built site"):
+    (built / FINISHED).unlink()
+    with pytest.raises(SystemExit, match="no finished site"):
         publish(checkout)
     published = git(remote, "ls-tree", "-r", "--name-only", "gh-pages").split()
-    assert published == [".nojekyll", "_static/new.css", "index.html"]
+    assert published == [FINISHED, "_static/new.css", "index.html"]
     assert git(checkout, "status", "--short") == ""
+
+
+def test_a_custom_domain_survives_publishing(checkout, built, remote):
+    (built / "CNAME").write_text("book.example.com")
+    publish(checkout)
+    (built / "CNAME").unlink()
+    publish(checkout)
+    assert git(remote, "show", "gh-pages:CNAME") == "book.example.com"
+
+
+def test_a_missing_or_unreachable_remote_is_explained(checkout, built, tmp_path):
+    with pytest.raises(SystemExit, match="git remote add origin"):
+        publish(checkout)
+    git(checkout, "remote", "add", "origin", str(tmp_path / "nowhere"))
+    with pytest.raises(SystemExit, match="Nothing was published"):
+        publish(checkout)

@@ -5,13 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tools import ROOT
 from tools.environment import python_in
-from tools.notebooks import reader_copy, select
+from tools.notebooks import code_cells, read, reader_copy, select, tagged
 
 
 def install_cell(notebook, package=""):
-    return next(cell for cell in reader_copy(notebook, package).cells if cell.cell_type == "code")
+    return next(cell for cell in reader_copy(notebook, package).cells if tagged(cell, "install"))
 
 
 def run_cell(python, folder, package=""):
@@ -25,12 +27,14 @@ def files_in(folder):
     return {name for name in names if not any(p.startswith((".", "__pyc")) for p in name.parts)}
 
 
+@pytest.mark.maintainer
 def test_every_notebook_starts_with_the_same_tagged_cell():
-    cells = [install_cell(notebook) for notebook in select()]
+    cells = [code_cells(read(notebook))[0] for notebook in select()]
     assert all("install" in cell.metadata.tags for cell in cells)
     assert len({cell.source for cell in cells}) == 1
 
 
+@pytest.mark.slow
 def test_it_explains_then_installs_an_uploaded_wheel_then_does_nothing(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     python, source, folder = python_in(tmp_path / "env"), tmp_path / "source", tmp_path / "empty"

@@ -34,6 +34,7 @@ def solution(notebook, name):
     return code
 
 
+@pytest.mark.maintainer
 @pytest.mark.parametrize("notebook", [ONE, TWO, THREE])
 def test_each_exercise_has_a_hint_a_solution_and_a_test(notebook):
     count = len(re.findall(r"^\*\*\d\. ", text_of(notebook), re.MULTILINE))
@@ -43,6 +44,7 @@ def test_each_exercise_has_a_hint_a_solution_and_a_test(notebook):
     assert count == len(tested)
 
 
+@pytest.mark.maintainer
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(("notebook", "name"), PLAUSIBLE_BUT_WRONG)
 def test_the_checker_tells_blank_from_right_from_wrong(notebook, name, capsys):
@@ -98,6 +100,7 @@ EXPERIMENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("notebook", "name"), EXPERIMENTS)
 def test_an_experiment_shows_what_its_solution_says(notebook, name):
     scope = chapter(notebook)

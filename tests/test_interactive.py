@@ -25,8 +25,8 @@ from test_interactive_steps import (
 )
 
 from helpers.data import Split, load_mnist
-from helpers.interactive.export import MAX_PARAMETERS, export_models
 from helpers.interactive import drawing_pad, explore_dropout, explore_weight_scale
+from helpers.interactive.export import MAX_PARAMETERS, export_models
 from helpers.interactive.figures import STATIC
 
 STDS = np.geomspace(0.01, 0.01 * 2**6.4, 33)

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
-from tools.cells import BOOK, read_cells
+from tools.cells import read_cells
+from tools.notebooks import select
 
-NOTEBOOKS = sorted(path.stem for path in BOOK.glob("*.ipynb"))
+NOTEBOOKS = [path.stem for path in select()]
+pytestmark = pytest.mark.maintainer
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS)

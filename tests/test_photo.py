@@ -11,8 +11,8 @@ from digit_pictures import BALLPOINT, KINDS, PAINT, PHOTO
 from PIL import Image, ImageDraw
 
 import helpers
-from tools.cells import run_cells
 from helpers.photo import digit_stages, load_digit
+from tools.cells import run_cells
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
 pytestmark = pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")

@@ -20,7 +20,9 @@ def publish(checkout: Path) -> None:
         env = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
 
         def git(*arguments: str) -> str:
-            done = subprocess.run(["git", *arguments], cwd=checkout, env=env, stdout=subprocess.PIPE)
+            done = subprocess.run(
+                ["git", *arguments], cwd=checkout, env=env, stdout=subprocess.PIPE
+            )
             if done.returncode:
                 sys.exit("Nothing was published: see git's message above.")
             return os.fsdecode(done.stdout).strip()
