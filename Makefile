@@ -4,7 +4,7 @@ COLAB_PYTHON ?= python3.13
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: book test check lint notebooks site pytest bench lab serve wheel colab colab-wheel clean environment
+.PHONY: book test check lint notebooks site pytest reseed bench lab serve wheel colab colab-wheel clean environment
 .NOTPARALLEL:
 
 book: environment
@@ -33,6 +33,9 @@ site: environment
 
 pytest: environment
 	$(BIN)/python -m pytest -n auto
+
+reseed: environment
+	$(BIN)/python -m tools.reseed $(NOTEBOOKS)
 
 bench: environment
 	$(BIN)/python -m benchmarks $(ROWS)

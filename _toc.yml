@@ -3,12 +3,14 @@ root: book/intro
 parts:
   - caption: Chapters
     chapters:
+      - file: book/first_network
       - file: book/01_init_adam_decay
       - file: book/02_dropout
       - file: book/03_cnn
   - caption: Epilogue
     chapters:
       - file: book/going_further
+      - file: book/using_your_network
   - caption: Appendices
     chapters:
       - file: book/running

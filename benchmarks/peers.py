@@ -17,18 +17,6 @@ def compile_with_care(model: keras.Model, adam: keras.Optimizer, **options: Any)
     adam.build(model.trainable_weights)
 
 
-def post1_plain_fit(cells: dict[str, Any]) -> History:
-    """Chapter 1's recipe through a default `fit` on arrays, validated once at the end."""
-    mnist, model = cells["mnist"], cells["build_network"]()
-    entropy = keras.metrics.SparseCategoricalCrossentropy(from_logits=True)
-    metrics = [keras.metrics.SparseCategoricalAccuracy(), entropy]
-    compile_with_care(model, cells["adam"](cells["decay"]), metrics=metrics)
-    passes, steps_left = divmod(cells["STEPS"], len(mnist.train.labels) // 100)
-    model.fit(*mnist.train, batch_size=100, epochs=passes, verbose=0)
-    rest = mnist.train.first(100 * steps_left)
-    return model.fit(*rest, batch_size=100, validation_data=tuple(mnist.validation), verbose=0)
-
-
 def keras_io(cells: dict[str, Any]) -> History:
     """The recipe of keras.io's "Simple MNIST convnet", without its validation after each epoch."""
     model = keras.Sequential([keras.Input((28, 28, 1))])

@@ -19,16 +19,10 @@ class Row(NamedTuple):
     seeds: int = 5
 
 
-def post1(cells: dict[str, Any]) -> Any:
-    # Validated once, as its peer is.
-    return cells["train"](**cells["post_recipe"], every=cells["STEPS"])
-
-
 ROWS = {
-    "post1": Row("01_init_adam_decay", "recipe", post1),
-    "post1_plain_fit": Row("01_init_adam_decay", "recipe"),
+    "post1": Row("01_init_adam_decay", "post", lambda cells: cells["train_post"]()),
     "post2": Row("02_dropout", "post", lambda cells: cells["train_post"](epochs=30), seeds=1),
-    "post3": Row("03_cnn", "recipe", lambda cells: cells["train_post"](), seeds=1),
+    "post3": Row("03_cnn", "post", lambda cells: cells["train_post"](), seeds=1),
     "quick": Row("going_further", "quick", lambda cells: cells["train_quick"]()),
     "keras_io": Row("going_further", "quick", seeds=1),
     "sprint": Row("going_further", "quick", lambda cells: cells["train_quick"](**cells["sprint"])),

@@ -1,5 +1,6 @@
 from .data import Split as Split
 from .data import load_mnist as load_mnist
+from .data import load_raw_mnist as load_raw_mnist
 from .data import load_tf1_runs as load_tf1_runs
 from .exercises import check as check
 from .feeding import batches as batches
@@ -18,6 +19,7 @@ from .plots import plot_lines as plot_lines
 from .plots import plot_mistakes as plot_mistakes
 from .progress import Progress as Progress
 from .runs import compare as compare
+from .runs import finished_runs as finished_runs
 from .runs import repeat as repeat
 from .runtime import set_up as set_up
 from .runtime import thread_count as thread_count
@@ -25,4 +27,5 @@ from .scores import curve as curve
 from .scores import mistakes as mistakes
 from .scores import predict as predict
 from .scores import score_table as score_table
+from .scores import spread as spread
 from .scores import table as table

@@ -11,12 +11,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+PACKAGED = Path(__file__).with_name("mnist")
 VALIDATION_SIZE = 5_000
 MAX_IMAGES = 1_000_000  # EMNIST's largest split has about 700,000
+OTHER_FORMS = 'For an .npz, a CSV or pictures, see "Your own data" in "Using your network".'
+
+Raw = tuple[np.ndarray, np.ndarray]
 
 
 class Split(NamedTuple):
-    """Images (float32, N×28×28×1, from 0 to 1) and their integer labels."""
+    """Images (float32, N×28×28×1, from 0 to 1) and their integer labels.
+
+    The functions that train on or score a split also take integer pixels from 0 to 255, N×28×28 or
+    N×784 images, and labels as a list, a column or one-hot rows.
+    """
 
     images: np.ndarray
     labels: np.ndarray
@@ -35,17 +43,33 @@ class Mnist(NamedTuple):
 
 
 def load_mnist(folder: str | os.PathLike[str] | None = None) -> Mnist:
-    """Load the packaged MNIST, or the four IDX files in `folder`, compressed or not.
+    """MNIST as `.train` (55,000), `.validation` (5,000) and `.test` (10,000), each a `Split`.
 
-    The first 5,000 training images become the validation set.
+    `folder` holds another 28×28 set under MNIST's four file names, compressed or not, up to two
+    folders down. A file may list up to 1,000,000 items. A missing file raises `FileNotFoundError`,
+    and a damaged or mismatched one `ValueError`.
+
+    The validation set is the first 5,000 training images. If those are not typical, as in a set
+    that is sorted by class, the images are first shuffled, in the same way every time.
     """
-    root = Path(__file__).with_name("mnist") if folder is None else Path(folder).expanduser()
-    images, labels = _read_split(root, "train", at_least=VALIDATION_SIZE + 1)
+    root = PACKAGED if folder is None else Path(folder).expanduser()
+    if root.is_file() or root.suffix.lower() in (".npz", ".csv"):
+        raise ValueError(f"{root} is not a folder of IDX files. {OTHER_FORMS}")
+    pixels, labels = _typical_first(*_read_split(root, "train", at_least=VALIDATION_SIZE + 1))
     return Mnist(
-        train=Split(images[VALIDATION_SIZE:], labels[VALIDATION_SIZE:]),
-        validation=Split(images[:VALIDATION_SIZE], labels[:VALIDATION_SIZE]),
-        test=_read_split(root, "t10k", at_least=1),
+        train=_scaled(pixels[VALIDATION_SIZE:], labels[VALIDATION_SIZE:]),
+        validation=_scaled(pixels[:VALIDATION_SIZE], labels[:VALIDATION_SIZE]),
+        test=_scaled(*_read_split(root, "t10k")),
     )
+
+
+def load_raw_mnist() -> tuple[Raw, Raw]:
+    """What `keras.datasets.mnist.load_data()` returns, with no download.
+
+    That is (images, labels) for 60,000 training and 10,000 test digits. Images are N×28×28
+    integers from 0 to 255.
+    """
+    return _read_split(PACKAGED, "train"), _read_split(PACKAGED, "t10k")
 
 
 def load_tf1_runs() -> dict[str, Any]:
@@ -53,7 +77,7 @@ def load_tf1_runs() -> dict[str, Any]:
     return json.loads((Path(__file__).with_name("reference") / "tf1_runs.json").read_bytes())
 
 
-def _read_split(root: Path, prefix: str, at_least: int) -> Split:
+def _read_split(root: Path, prefix: str, at_least: int = 1) -> Raw:
     image_path, label_path = _find(root, f"{prefix}-images", 3), _find(root, f"{prefix}-labels", 1)
     pixels, labels = _read_idx(image_path, (28, 28)), _read_idx(label_path, ())
     if len(pixels) != len(labels):
@@ -62,16 +86,33 @@ def _read_split(root: Path, prefix: str, at_least: int) -> Split:
         )
     if len(pixels) < at_least:
         raise ValueError(f"{image_path} has {len(pixels)} images; at least {at_least} are needed.")
+    return pixels, labels
+
+
+def _typical_first(pixels: np.ndarray, labels: np.ndarray) -> Raw:
+    everywhere = np.bincount(labels) / len(labels)
+    first = np.bincount(labels[:VALIDATION_SIZE], minlength=len(everywhere)) / VALIDATION_SIZE
+    if np.abs(first - everywhere).sum() < 0.2:  # chance alone gives about 0.04 with ten classes
+        return pixels, labels
+    order = np.random.default_rng(0).permutation(len(labels))
+    return pixels[order], labels[order]
+
+
+def _scaled(pixels: np.ndarray, labels: np.ndarray) -> Split:
     return Split(np.divide(pixels[..., None], 255, dtype=np.float32), labels.astype(np.int32))
 
 
 def _find(root: Path, stem: str, rank: int) -> Path:
     # Some unpackers write "train-images.idx3-ubyte", with a dot.
     names = [f"{stem}{joint}idx{rank}-ubyte{end}" for joint in "-." for end in ("", ".gz")]
-    for name in names:
-        if (root / name).is_file():
-            return root / name
-    raise FileNotFoundError(f"{root / names[0]} is missing, with or without .gz.")
+    # Kaggle gives each file a folder, and torchvision keeps them in MNIST/raw.
+    for depth in ("", "*/", "*/*/"):
+        found = [path for name in names for path in root.glob(depth + name) if path.is_file()]
+        if len(folders := sorted({str(path.parent) for path in found})) > 1:
+            raise ValueError(f"{root} holds several data sets. Name one of: {', '.join(folders)}.")
+        if found:
+            return found[0]
+    raise FileNotFoundError(f"{root / names[0]} is missing, with or without .gz. {OTHER_FORMS}")
 
 
 def _read_idx(path: Path, item_shape: tuple[int, ...]) -> np.ndarray:
@@ -94,4 +135,4 @@ def _read_idx(path: Path, item_shape: tuple[int, ...]) -> np.ndarray:
     if len(body) != size:
         fault = "is truncated" if len(body) < size else "has extra bytes"
         raise ValueError(f"{path} {fault}: its header promises {size:,} bytes of data.")
-    return np.frombuffer(body, np.uint8).reshape(count, *shape)
+    return np.frombuffer(body, np.uint8).reshape(count, *shape).copy()  # which can be written to

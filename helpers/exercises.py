@@ -1,27 +1,42 @@
 """Check a reader's answer to a code exercise."""
 
+import io
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+NOTHING = "it returns nothing"
+
 
 def check(answer: Callable[..., Any], cases: Mapping[str, tuple[tuple, Any]]) -> None:
-    """Try `answer` on {description: (arguments, expected)} and print the verdict. Never raises."""
-    for description, (arguments, expected) in cases.items():
-        try:
+    """Try `answer` on `{description: (arguments, expected)}` and print a verdict. Never raises."""
+    name = getattr(getattr(answer, "func", answer), "__name__", "Your answer")
+    faults = {description: _try(answer, *case) for description, case in cases.items()}
+    if set(faults.values()) == {NOTHING}:
+        print(f"{name}: not attempted yet ({NOTHING}).")
+    elif failed := next((description for description in faults if faults[description]), None):
+        print(f"{name}: not right yet. For {failed}, {faults[failed]}.")
+    else:
+        print(f"{name}: correct in all {len(cases)} cases.")
+
+
+def _try(answer: Callable[..., Any], arguments: tuple, expected: Any) -> str | None:
+    printed = io.StringIO()
+    try:
+        with redirect_stdout(printed):
             result = answer(*deepcopy(arguments))
-            if result is None:
-                print(f"{answer.__name__}: not attempted yet (it returns nothing).")
-                return
-            fault = _fault(np.asarray(result, dtype=float), np.asarray(expected, dtype=float))
-        except Exception as error:
-            fault = f"it raised {type(error).__name__}: {error}"
-        if fault:
-            print(f"{answer.__name__}: not right yet. For {description}, {fault}.")
-            return
-    print(f"{answer.__name__}: correct in all {len(cases)} cases.")
+        if result is None:
+            return "it prints, but must `return` its answer" if printed.getvalue() else NOTHING
+        if np.asarray(result).dtype.kind in "SU":
+            return f"it returns the text {result!r}, but a number was expected"
+        return _fault(np.asarray(result, dtype=float), np.asarray(expected, dtype=float))
+    except Exception as error:
+        return f"it raised {type(error).__name__}: {error}"
+    finally:
+        print(printed.getvalue(), end="")
 
 
 def _fault(result: np.ndarray, expected: np.ndarray) -> str | None:

@@ -7,9 +7,11 @@ from keras.optimizers import SGD, Adam, AdamW, Optimizer
 
 
 def fused(optimizer: Optimizer) -> Optimizer:
-    """The same optimiser, made quicker. One that has no such kernel is left as it is.
+    """The same optimiser, made quicker. Its steps differ from Keras's by rounding only.
 
     Keras builds an update from separate operations, and each is a trip through all the weights.
+    This makes one trip, for `Adam` or `AdamW` without AMSGrad and for `SGD` without momentum. Any
+    other optimiser is left as it is. A saved model loads in plain Keras.
     """
     # Exact types, because a subclass may have an update rule of its own.
     if type(optimizer) in (Adam, AdamW) and not optimizer.amsgrad:
@@ -26,12 +28,16 @@ def _sgd_step(gradient: tf.Tensor, weights: tf.Variable, rate: tf.Tensor) -> Non
 
 
 def _adam_step(adam: Adam, gradient: tf.Tensor, weights: tf.Variable, rate: tf.Tensor) -> None:
-    index = adam._get_variable_index(weights)
+    try:
+        index = adam._get_variable_index(weights)
+        mean, square = adam._momentums[index].handle, adam._velocities[index].handle
+    except AttributeError:  # these names are private, so a newer Keras may have changed them
+        return type(adam).update_step(adam, gradient, weights, rate)
     step = tf.cast(adam.iterations + 1, weights.dtype)
     tf.raw_ops.ResourceApplyAdam(
         var=weights.handle,
-        m=adam._momentums[index].handle,
-        v=adam._velocities[index].handle,
+        m=mean,
+        v=square,
         beta1_power=adam.beta_1**step,
         beta2_power=adam.beta_2**step,
         lr=tf.cast(rate, weights.dtype),

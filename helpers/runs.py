@@ -1,8 +1,9 @@
 """Repeat a training recipe over seeds."""
 
 import gc
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
+from operator import index
 from typing import Any
 
 import keras
@@ -11,35 +12,63 @@ from keras.callbacks import History
 from helpers.progress import Bar, shared_bar
 
 SEEDS = (0, 1, 2)
+_unfinished: dict[Any, list[History]] = {}
 
 
 def repeat(
-    train: Callable[..., History], seeds: Sequence[int] = SEEDS, **options: Any
+    train: Callable[..., History], seeds: Iterable[int] = SEEDS, **options: Any
 ) -> list[History]:
-    """Call `train(**options)` once per seed. It must build a model and return what `fit` does."""
+    """Call `train(**options)` once for each seed, and return the *runs*: a `History` for each.
+
+    `train` must build a new model and return what `fit` does.
+    """
     return compare(train, {"only": options}, seeds)["only"]
 
 
 def compare(
-    train: Callable[..., History], variants: Mapping[Any, dict], seeds: Sequence[int] = SEEDS
+    train: Callable[..., History], variants: Mapping[Any, dict], seeds: Iterable[int] = SEEDS
 ) -> dict[Any, list[History]]:
-    """`repeat` for several named sets of options."""
+    """`repeat` for each of `{name: options}`. Returns the *results*: `{name: runs}`."""
+    jobs = list(product(variants, map(index, seeds)))
     results: dict[Any, list[History]] = {name: [] for name in variants}
-    bar = Bar(runs=len(variants) * len(seeds))
+    trained: set[int] = set()
+    bar = Bar(runs=len(jobs))
     token = shared_bar.set(bar)
     try:
-        for name, seed in product(variants, seeds):
+        for name, seed in jobs:
             keras.utils.set_random_seed(seed)
             run = train(**variants[name])
-            if not isinstance(run, History):
-                raise TypeError("The training function must end with `return model.fit(...)`.")
+            _require_new_model(run, trained)
             results[name].append(run)
             # Traced graphs and the data they hold outweigh the model; Keras remakes them on demand.
             run.model.train_function = run.model.test_function = None
             gc.collect()
             bar.finished += 1
             bar.advance()
+    except BaseException as error:
+        if bar.finished:
+            _unfinished.clear()
+            _unfinished.update({name: runs for name, runs in results.items() if runs})
+            error.add_note("helpers.finished_runs() returns the runs that had finished.")
+        raise
     finally:
         shared_bar.reset(token)
         bar.close()
     return results
+
+
+def finished_runs() -> dict[Any, list[History]]:
+    """The results so far of the last `compare` or `repeat` that was interrupted or failed."""
+    return dict(_unfinished)
+
+
+def _require_new_model(run: Any, trained: set[int]) -> None:
+    if not isinstance(run, History):
+        raise TypeError("The training function must end with `return model.fit(...)`.")
+    weights = {id(weight) for weight in run.model.trainable_weights}
+    if weights & trained:
+        raise ValueError(
+            "Two runs trained the same weights, so both would get the last run's score. "
+            "Build the model and its layers inside the training function."
+        )
+    trained |= weights

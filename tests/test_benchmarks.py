@@ -44,10 +44,10 @@ def test_it_reports_median_seconds_mean_accuracy_and_the_ratio(run, capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["post1", "post1_plain_fit", "sprint", "record"])
+@pytest.mark.parametrize("name", ["post1", "sprint", "record"])
 def test_a_short_row_trains_to_its_accuracy(name):
     seconds, accuracy = rows.measure(name, seed=0)
-    assert seconds > 0 and accuracy > (0.975 if name.startswith("post1") else 0.985)
+    assert seconds > 0 and accuracy > (0.975 if name == "post1" else 0.985)
 
 
 @pytest.mark.slow

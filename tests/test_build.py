@@ -24,10 +24,11 @@ INTRO = (
 )
 PROGRESS = """
 import helpers, PIL.Image
-from IPython.display import display
+from IPython.display import Image, display
 progress = display({"text/plain": "9 s left"}, raw=True, display_id=True)
 progress.update({}, raw=True)
 """
+SQUARE = "Image(PIL.Image.new('L', (8, 8), helpers.SHADE)._repr_png_())"
 
 
 class Book:
@@ -46,7 +47,7 @@ class Book:
             new_code_cell('REPOSITORY = ""', metadata={"tags": ["install"]}),
             new_code_cell(PROGRESS),
             new_code_cell(""),
-            new_code_cell("PIL.Image.new('L', (8, 8), helpers.SHADE)", metadata=figure),
+            new_code_cell(SQUARE, metadata=figure),
             new_code_cell(
                 f"with open('../runs', 'a') as log:\n    print({stem!r}, file=log)\n{code}"
             ),
@@ -205,7 +206,7 @@ def test_stderr_stays_off_the_page_and_fails_a_strict_build(book):
     book.notebook("other", code="import sys; print('log ' + 'line', file=sys.stderr)")
     book.build()
     assert "log line" not in book.page("other").text
-    book.build("-W", fails_with="stderr")
+    book.build("-W", "--keep-going", fails_with="stderr")
 
 
 def test_an_address_reaches_buttons_and_copies_without_its_credentials(book):

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import shutil
 import struct
 import subprocess
 import sys
@@ -103,3 +104,45 @@ def test_too_few_images_to_split(folder):
 def test_first_refuses_more_than_there_is(folder):
     with pytest.raises(ValueError, match="from 1 to 4"):
         helpers.load_mnist(folder).test.first(5)
+
+
+def test_raw_mnist_is_the_same_digits_as_integers():
+    (images, labels), (test_images, _) = helpers.load_raw_mnist()
+    assert (images.shape, test_images.shape) == ((60_000, 28, 28), (10_000, 28, 28))
+    assert images.dtype == labels.dtype == np.uint8 and images.flags.writeable
+    assert np.allclose(images[:5000] / 255, helpers.load_mnist().validation.images[..., 0])
+
+
+@pytest.mark.parametrize("place", ["{name}", "MNIST/raw"], ids=["Kaggle", "torchvision"])
+def test_files_in_inner_folders_are_found(folder, tmp_path_factory, place):
+    root = tmp_path_factory.mktemp("download")
+    for file in folder.iterdir():
+        (root / place.format(name=file.name)).mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, root / place.format(name=file.name))
+    assert helpers.load_mnist(root).test.labels.tolist() == [0, 1, 2, 3]
+
+
+def test_two_sets_in_one_folder_are_not_guessed_between(folder, tmp_path_factory):
+    root = tmp_path_factory.mktemp("download")
+    for name in ("MNIST", "FashionMNIST"):
+        shutil.copytree(folder, root / name / "raw")
+    with pytest.raises(ValueError, match="several data sets.*FashionMNIST"):
+        helpers.load_mnist(root)
+
+
+def test_a_set_sorted_by_class_gets_a_typical_validation_set(folder):
+    labels = np.repeat(np.arange(10, dtype=np.uint8), 1000)
+    images = np.broadcast_to(labels[:, None, None], (len(labels), 28, 28))
+    (folder / "train-images-idx3-ubyte").write_bytes(idx(images))
+    (folder / "train-labels-idx1-ubyte").write_bytes(idx(labels))
+    validation = helpers.load_mnist(folder).validation
+    assert np.bincount(validation.labels, minlength=10).min() > 400
+    assert np.allclose(255 * validation.images[:, 0, 0, 0], validation.labels)
+
+
+@pytest.mark.parametrize("name", ["mnist.npz", "train.csv"])
+def test_other_formats_are_sent_to_their_page(tmp_path, name):
+    (tmp_path / name).touch()
+    for path in (tmp_path, tmp_path / name):
+        with pytest.raises((ValueError, FileNotFoundError), match="Using your network"):
+            helpers.load_mnist(path)

@@ -1,5 +1,7 @@
 """A fused optimiser takes the steps that Keras's own would."""
 
+import sys
+
 import keras
 import numpy as np
 import pytest
@@ -64,6 +66,19 @@ def test_keras_s_own_update_is_not_used(name, monkeypatch):
     assert trained(helpers.fused(WITH_A_KERNEL[name]())).optimizer.iterations.numpy() >= 5
     with pytest.raises(NotImplementedError):
         trained(WITH_A_KERNEL[name]())
+
+
+def test_a_keras_that_renames_its_private_members_costs_only_speed(monkeypatch):
+    expected = trained(Adam(0.01))
+
+    def renamed(adam):
+        if sys._getframe(1).f_globals["__name__"] == "helpers.fusing":
+            raise AttributeError("_momentums")
+        return adam.averages
+
+    member = property(renamed, lambda adam, value: setattr(adam, "averages", value))
+    monkeypatch.setattr(Adam, "_momentums", member, raising=False)
+    assert_same_weights(trained(helpers.fused(Adam(0.01))), expected)
 
 
 def test_a_saved_model_resumes_in_plain_keras(tmp_path):

@@ -1,10 +1,8 @@
-"""Feeding, repeating, scoring, plotting and the progress bar."""
+"""Feeding, repeating, scoring and the progress bar."""
 
-from types import SimpleNamespace
 from unittest import mock
 
 import keras
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -76,34 +74,16 @@ def test_a_recipe_that_returns_nothing_is_explained():
         helpers.repeat(lambda: None)
 
 
-def test_tables_keep_text_as_text():
-    assert "&lt;b&gt;" in helpers.table(["<b>"], [["<b>"]]).data
-    assert "<b>" not in helpers.table(["<b>"], [["<b>"]]).data
+def test_a_model_that_is_shared_between_runs_is_refused(runs):
+    with pytest.raises(ValueError, match="inside the training function"):
+        helpers.repeat(lambda: runs[0], seeds=np.arange(2))
 
 
-def test_score_table_gives_the_mean_and_range(mnist):
-    def always(digit):
-        return SimpleNamespace(model=lambda images, training: np.eye(10)[[digit] * len(images)])
-
-    html = helpers.score_table({"guess": [always(1), always(5)]}, mnist).data
-    assert "(8,865 to 9,108)" in html and "8,986" in html
-
-
-def test_curves_show_the_mean_over_seeds_against_steps(runs):
-    with mock.patch.object(plt, "show"):
-        helpers.plot_curves({"tiny": runs}, "Title")
-    validation_loss = plt.gcf().axes[0].lines[1]
-    plt.close()
-    assert validation_loss.get_xdata().tolist() == [10, 20]
-    assert validation_loss.get_ydata() == pytest.approx(helpers.curve(runs, "val_loss").mean(0))
-
-
-def test_confusion_rows_are_the_true_digits():
-    with mock.patch.object(plt, "show"):
-        helpers.plot_confusion(np.array([4, 4]), np.array([9, 9]), "Title")
-    (count,) = plt.gcf().axes[0].texts
-    plt.close()
-    assert (count.get_position(), count.get_text()) == ((9, 4), "2")
+def test_finished_runs_survive_an_interrupt(runs):
+    recipe = mock.Mock(side_effect=[*runs, KeyboardInterrupt])
+    with pytest.raises(KeyboardInterrupt, match="finished_runs"):
+        helpers.compare(recipe, {"a": {}, "b": {}, "c": {}}, seeds=[0, 1])
+    assert helpers.finished_runs() == {"a": runs[:2], "b": runs[2:]}
 
 
 def test_several_runs_share_one_bar_that_disappears(mnist, monkeypatch):

@@ -16,8 +16,22 @@ from tools.notebooks import code_cells, read, select
 
 COPIES = ROOT / "build" / "executed"  # nbmake ignores everything under _build
 # The long notebooks start first, so that the short ones fill the gaps at the end.
-LONGEST_FIRST = ["03_cnn", "02_dropout", "going_further", "01_init_adam_decay"]
+LONGEST_FIRST = [
+    "03_cnn",
+    "02_dropout",
+    "going_further",
+    "01_init_adam_decay",
+    "using_your_network",
+]
 SECONDS_BETWEEN_REPORTS = 20
+
+
+def say(line: str) -> None:
+    print(f"{line}\n", end="", flush=True)  # in one piece, or two threads' lines could mix
+
+
+def longest_first(notebooks: Sequence[Path]) -> list[Path]:
+    return sorted(notebooks, key=lambda path: [*LONGEST_FIRST, path.stem].index(path.stem))
 
 
 def nbmake(notebook: Path, env: Mapping[str, str]) -> bool:
@@ -52,7 +66,7 @@ class Run:
         return f"{self.name}: {self.logged().count('cell')} of {self.cell_count} cells done"
 
     def execute(self, jobs: int) -> bool:
-        print(f"Running {self.name}", flush=True)
+        say(f"Running {self.name}")
         started = time.time()
         probe = {
             "PYTHONSTARTUP": str(Path(__file__).with_name("kernel_probe.py")),
@@ -62,17 +76,17 @@ class Run:
         }
         passed = nbmake(self.copy, os.environ | thread_limits(jobs) | probe)
         verdict = "passed" if passed else "FAILED"
-        print(f"{self.name} {verdict} after {time.time() - started:.0f} s", flush=True)
+        say(f"{self.name} {verdict} after {time.time() - started:.0f} s")
         return passed and self.store(started)
 
     def store(self, started: float) -> bool:
         if "cell" not in self.logged() and self.cell_count:
-            print(f"{self.name} was not cached: its kernel did not run tools/kernel_probe.py.")
+            say(f"{self.name} was not cached: its kernel did not run tools/kernel_probe.py.")
             return False
         inputs = {Path(line) for line in self.logged() if line != "cell"}
         for path in inputs:
             if path.is_file() and started < path.stat().st_mtime <= time.time():
-                print(f"{self.name} was not cached: {path} changed while it ran.")
+                say(f"{self.name} was not cached: {path} changed while it ran.")
                 return False
         cache.store(read(self.copy), inputs)
         return True
@@ -81,7 +95,7 @@ class Run:
 def run_side_by_side(runs: Sequence[Run]) -> list[str]:
     """Returns the names of those that failed."""
     jobs, started = min(job_count(), len(runs)), time.monotonic()
-    print(f"Notebooks to run: {len(runs)}, {jobs} at a time (JOBS= changes that).", flush=True)
+    say(f"Notebooks to run: {len(runs)}, {jobs} at a time (JOBS= changes that).")
     pool = ThreadPoolExecutor(jobs)
     try:
         waiting = futures = {pool.submit(run.execute, jobs): run for run in runs}
@@ -90,7 +104,7 @@ def run_side_by_side(runs: Sequence[Run]) -> list[str]:
                 minutes, seconds = divmod(round(time.monotonic() - started), 60)
                 states = [run.progress() for future, run in waiting.items() if future.running()]
                 queued = f"{len(waiting) - len(states)} waiting"
-                print(f"  {minutes}:{seconds:02}", "; ".join([*states, queued]), flush=True)
+                say(f"  {minutes}:{seconds:02} {'; '.join([*states, queued])}")
     except KeyboardInterrupt:
         sys.exit("Interrupted. The notebooks that had finished are cached.")
     finally:
@@ -109,8 +123,7 @@ def bring_up_to_date(notebooks: Sequence[Path]) -> None:
     import matplotlib.font_manager  # noqa: F401
 
     COPIES.mkdir(parents=True, exist_ok=True)
-    stale.sort(key=lambda path: [*LONGEST_FIRST, path.stem].index(path.stem))
-    if failed := run_side_by_side([Run(path) for path in stale]):
+    if failed := run_side_by_side([Run(path) for path in longest_first(stale)]):
         sys.exit(f"Failed: {', '.join(failed)}. The outputs are in {COPIES}.")
 
 
