@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from helpers.canvas import WIDTH, finish, plain
@@ -18,7 +18,11 @@ LINES = {"": ("training", "--"), "val_": ("validation", "-")}
 
 
 def plot_curves(
-    results: Mapping[Any, Runs] | Runs, title: str, x: str = "step", loss: str = "loss"
+    results: Mapping[Any, Runs] | Runs,
+    title: str,
+    x: str = "step",
+    loss: str = "loss",
+    log_scale: bool = True,
 ) -> None:
     """Training and validation loss and accuracy, as far as logged, against "step" or "epoch".
 
@@ -43,9 +47,9 @@ def plot_curves(
     for prefix, (label, dashes) in LINES.items():
         if prefix + loss in logged:
             legend.append(Line2D([], [], color="grey", linestyle=dashes, label=label))
-    _scale_loss(grid[0, 0])
+    _scale_loss(grid[0, 0], log_scale)
     if len(metrics) > 1:
-        _scale_accuracy(grid[1, 0])
+        _scale_accuracy(grid[1, 0], is_comparison=len(named) > 1)
     _count_along(grid[-1, 0], x.capitalize())
     figure.legend(handles=legend, loc="outside lower center", ncols=2)
     finish(figure, title)
@@ -114,8 +118,11 @@ def _band(axes: Axes, x: Any, rows: np.ndarray, colour: str, **style: Any) -> Li
     return axes.plot(x, known.mean(0), color=colour, marker="o" * (len(x) < 8), **style)[0]
 
 
-def _scale_loss(axes: Axes) -> None:
-    axes.set(ylabel="Loss (log scale)", yscale="log" if axes.lines else "linear")
+def _scale_loss(axes: Axes, log_scale: bool) -> None:
+    if not (log_scale and axes.lines):  # there are no lines if every run diverged
+        axes.set(ylabel="Loss", ylim=(0, None))
+        return
+    axes.set(ylabel="Loss (log scale)", yscale="log")
     low, high = axes.get_ylim()
     marks = (1, 1.5, 2, 3, 5, 7) if high < 8 * low else (1, 2, 5) if high < 200 * low else (1,)
     axes.yaxis.set_major_locator(LogLocator(subs=marks))
@@ -123,13 +130,14 @@ def _scale_loss(axes: Axes) -> None:
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _scale_accuracy(axes: Axes) -> None:
-    # The start of a long run may fall off the chart, so that it does not squash the rest.
+def _scale_accuracy(axes: Axes, is_comparison: bool) -> None:
+    # The start of a run may fall off the chart, so that it does not squash the rest.
+    skipped = 4 if is_comparison else 8
     curves = [np.asarray(line.get_ydata()) for line in axes.lines]
-    lowest = min((values[len(values) // 8 :].min() for values in curves), default=0)
+    lowest = min((values[len(values) // skipped :].min() for values in curves), default=0)
     margin = 0.06 * (1.001 - lowest)
     axes.set(ylabel="Accuracy", ylim=(lowest - margin, 1 + margin))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def _count_along(axes: Axes, label: str) -> None:

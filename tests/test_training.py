@@ -49,12 +49,12 @@ def test_mistakes_agree_with_keras(runs, mnist):
 def test_each_pass_has_every_example_once_in_a_new_order():
     numbers = np.arange(50)
     split = helpers.Split(
-        np.ones((50, 28, 28, 1), "float32") * numbers[:, None, None, None], numbers
+        np.ones((50, 28, 28, 1), "float32") * numbers[:, None, None, None] / 64, numbers
     )
     images, labels = zip(*helpers.batches(split, 20).take(5).as_numpy_iterator(), strict=True)
     first, second = np.reshape(labels, (2, 50)).tolist()
     assert sorted(first) == sorted(second) == numbers.tolist() and first != second
-    assert np.array_equal(np.array(images)[:, :, 0, 0, 0], labels)
+    assert np.array_equal(64 * np.array(images)[:, :, 0, 0, 0], labels)
 
 
 def test_distortion_is_fresh_each_time_and_stays_centred(mnist):
