@@ -10,6 +10,8 @@ from .interactive import explore_dropout as explore_dropout
 from .interactive import explore_weight_scale as explore_weight_scale
 from .photo import digit_stages as digit_stages
 from .photo import load_digit as load_digit
+from .photo import load_digits as load_digits
+from .photo import show_answers as show_answers
 from .pictures import plot_confusion as plot_confusion
 from .pictures import show_images as show_images
 from .pictures import show_rows as show_rows

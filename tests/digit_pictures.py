@@ -3,15 +3,20 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import ExifTags, Image, ImageDraw, ImageFilter
-from scipy import ndimage as ndi
-from skimage.morphology import skeletonize
+from digit_layouts import write_digits, write_in_cells, write_rows
+from picture_effects import add_clutter, blend, noise, photograph, polygon, put_in_axes, rule
+from PIL import ExifTags, Image, ImageDraw, ImageOps
+
+import helpers
+
+DIGITS = helpers.load_mnist().test
 
 
 @dataclass(frozen=True)
 class Style:
     frame: tuple = (480, 360)
     height: tuple = (0.3, 0.65)  # range of the digit's size, as a share of the shorter side
+    place: tuple = (0.05, 0.95)  # range of its position, as a share of the free room
     pen: float | None = None  # stroke width as a share of the digit's size; None keeps MNIST's
     ink: tuple = (0, 0, 0)
     paper: tuple = (255, 255, 255)
@@ -67,6 +72,37 @@ KINDS = {
     "chalk, shadow": PHOTO.plus("grainy shadow", ink=(220, 220, 215), paper=(50, 70, 60), pen=0.06),
     "marker, ruled, shadow": PHOTO.plus("ruled shadow", pen=0.12),
     "thumbnail": PAINT.plus("", frame=(28, 28), height=(0.6, 0.95)),
+    "16×16 crop": PAINT.plus("cropped 16×16"),
+    "16×16 crop, on black": Style(ink=(255,) * 3, paper=(0,) * 3, effects="cropped 16×16 square"),
+    "box": BALLPOINT.plus("box", height=(0.25, 0.45), place=(0.4, 0.6)),
+    "cell of a form": Style(
+        (90, 140), (0.5, 0.8), (0.3, 0.7), 0.06, (40, 70, 190), effects="border"
+    ),
+    "plot": Style((28, 28), (0.7, 0.72), (0.4, 0.6), None, (255,) * 3, (0,) * 3, "axes"),
+    "plot, on white": Style((28, 28), (0.7, 0.72), (0.4, 0.6), effects="axes"),
+    "pen nearby": BALLPOINT.plus("pen", height=(0.2, 0.4), place=(0.3, 0.7)),
+    "underlined": BALLPOINT.plus("underline", height=(0.2, 0.4), place=(0.3, 0.7)),
+    "crease": BALLPOINT.plus("crease"),
+}
+BLANK_KINDS = {
+    kind: KINDS[kind]
+    for kind in ["table", "note on a table", "shadow", "chalk, shadow", "crease", "everything"]
+}
+SHEET = BALLPOINT.plus("", frame=(1000, 750), height=(0.06, 0.09), pen=0.05)
+# A style, and how many rows and columns of digits to write in it.
+PAGE_KINDS = {
+    "drawn number": (PAINT.plus("", frame=(700, 250), height=(0.3, 0.36)), 1, 5),
+    "rows": (SHEET, 4, 8),
+    "uneven spacing": (SHEET.plus("uneven", height=(0.05, 0.07)), 3, 7),
+    "close spacing": (SHEET.plus("close"), 3, 8),
+    "sloping rows": (SHEET.plus("sloping"), 3, 8),
+    "one column": (SHEET, 5, 1),
+    "lifted pen": (SHEET.plus("lifted"), 3, 8),
+    "ruled": (SHEET.plus("ruled"), 3, 8),
+    "squared, shadow": (SHEET.plus("squared shadow"), 3, 8),
+    "cells of a form": (SHEET.plus("cells", height=(0.06, 0.08)), 3, 8),
+    "on a table, pen nearby": (SHEET.plus("table pen", height=(0.05, 0.06)), 3, 6),
+    "small on a large page": (SHEET.plus("", frame=(2000, 1500), height=(0.015, 0.025)), 3, 10),
 }
 # What a camera stores for each EXIF orientation: the inverse of what a viewer must do.
 STORED_AS = {
@@ -80,9 +116,22 @@ STORED_AS = {
 }
 
 
+def likeness(first, second):
+    return np.corrcoef(first.ravel(), second.ravel())[0, 1]
+
+
 def save(folder, digits, style, rng, stacked=False, orientation=1):
     """Write a picture of no, one or several MNIST `digits`, and return its path."""
-    picture = draw(digits, style, rng, stacked)
+    return _store(folder, draw(digits, style, rng, stacked), style, rng, orientation)
+
+
+def save_page(folder, rows, style, rng):
+    """Write a picture of `rows` of MNIST digits. Return its path and the digits' centres."""
+    cover, centres = (write_in_cells if "cells" in style.effects else write_rows)(rows, style, rng)
+    return _store(folder, _paint(cover, style, rng), style, rng), centres
+
+
+def _store(folder, picture, style, rng, orientation=1):
     if "exif" in style.effects:
         orientation = int(rng.integers(1, 9))
     options = {"quality": int(rng.integers(60, 95)), "compress_level": 1}
@@ -96,10 +145,15 @@ def save(folder, digits, style, rng, stacked=False, orientation=1):
 
 
 def draw(digits, style, rng, stacked=False):
+    return _paint(write_digits(digits, style, rng, stacked), style, rng)
+
+
+def _paint(cover, style, rng):
     effects = style.effects.split()
-    cover = _layout(digits, style, rng, stacked)
     if "cropped" in effects:
         cover = cover.crop(cover.getbbox())
+    if "16×16" in effects:
+        cover = (ImageOps.pad if "square" in effects else ImageOps.contain)(cover, (16, 16))
     if "transparent" in effects:
         picture = Image.new("RGBA", cover.size, style.ink)
         picture.putalpha(cover.point(lambda v: 255 * (v > 127)) if style.suffix == "gif" else cover)
@@ -107,112 +161,35 @@ def draw(digits, style, rng, stacked=False):
     size = cover.size
     alpha = np.asarray(cover, np.float32) / 255
     if "pressure" in effects:
-        alpha *= np.clip(0.85 + 0.12 * _noise(size, min(size) / 12, rng), 0.5, 1)
+        alpha *= np.clip(0.85 + 0.12 * noise(size, min(size) / 12, rng), 0.5, 1)
     if "grainy" in effects:
-        alpha *= np.clip(0.85 + 0.2 * _noise(size, 2, rng), 0, 1)
+        alpha *= np.clip(0.85 + 0.2 * noise(size, 2, rng), 0, 1)
     page = Image.new("RGB", size, style.paper)
     if "squared" in effects or "ruled" in effects:
-        page = _rule(page, "squared" in effects, 0.08 * ("bent" in effects), rng)
+        page = rule(page, "squared" in effects, 0.08 * ("bent" in effects), rng)
     if "specks" in effects:
         for x, y, radius in rng.uniform((0, 0, 0.5), (*size, 2.5), (8, 3)):
             ImageDraw.Draw(page).circle((x, y), radius, (30, 30, 30))
-    pixels = _blend(np.asarray(page, np.float32), style.ink, alpha)
+    if {"box", "border", "underline", "crease", "pen"}.intersection(effects):
+        add_clutter(page, effects, cover.getbbox() or (0, 0, *size), rng)
+    pixels = blend(np.asarray(page, np.float32), style.ink, alpha)
     if "table" in effects:
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
         inset = (0.22, 0.3) if "note" in effects else (0, 0.17)
         corners = abs(corners - rng.uniform(*inset, (4, 2))) * size
-        wood = rng.uniform(0.3, 1.2) * (1 + 0.15 * _noise(size, (60, 3), rng))
-        pixels = _blend(pixels, wood[..., None] * (120, 85, 55), 1 - _polygon(size, corners, 0.7))
+        wood = rng.uniform(0.3, 1.2) * (1 + 0.15 * noise(size, (60, 3), rng))
+        pixels = blend(pixels, wood[..., None] * (120, 85, 55), 1 - polygon(size, corners, 0.7))
     if "shadow" in effects:  # a phone or a hand reaching in from one side
         angle = rng.uniform(0, 2 * np.pi)
         along = np.array([np.cos(angle), np.sin(angle)])
         across = along[::-1] * (1, -1) * rng.uniform(0.15, 0.6)
         tip = rng.uniform(0.3, 0.7, 2)
         corners = [tip + across, tip - across, tip - across + 2 * along, tip + across + 2 * along]
-        shade = _polygon(size, np.array(corners) * size, rng.choice([1.5, 5, 20]))
+        shade = polygon(size, np.array(corners) * size, rng.choice([1.5, 5, 20]))
         pixels *= 1 - rng.uniform(0.25, 0.55) * shade[..., None]
     if "camera" in effects:
-        pixels = _photograph(pixels, 3 if "blur" in effects else rng.uniform(0.4, 0.9), rng)
+        pixels = photograph(pixels, 3 if "blur" in effects else rng.uniform(0.4, 0.9), rng)
     if style.mode == "I;16":
         return Image.fromarray((pixels.mean(axis=2) * 257).astype(np.uint16))
-    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).convert(style.mode)
-
-
-def _layout(digits, style, rng, stacked):
-    cover = Image.new("L", style.frame)
-    size = int(min(style.frame) * rng.uniform(*style.height) / max(1, len(digits)))
-    glyphs = [_glyph(digit, size, style, rng) for digit in digits]
-    if not glyphs:
-        return cover
-    axis, gap = int(stacked), int(size * rng.uniform(0.15, 0.5))
-    extent = np.max([glyph.size for glyph in glyphs], axis=0)
-    extent[axis] = sum(glyph.size[axis] + gap for glyph in glyphs) - gap
-    place = rng.uniform(*((0.4, 0.6) if "table" in style.effects else (0.05, 0.95)), 2)
-    if "edge" in style.effects:
-        place[rng.integers(2)] = rng.integers(2)
-    corner = (place * (style.frame - extent)).astype(int)
-    for glyph in glyphs:
-        cover.paste(glyph, tuple(corner))
-        corner[axis] += glyph.size[axis] + gap
-    return cover
-
-
-def _glyph(digit, size, style, rng):
-    large = Image.fromarray(digit[..., 0]).resize((140, 140), Image.Resampling.BICUBIC)
-    mask = np.asarray(large) > 0.45
-    if style.pen:
-        line = skeletonize(mask)
-        if "lifted" in style.effects:
-            y, x = rng.choice(np.argwhere(line))
-            line[max(0, y - 4) : y + 5, max(0, x - 4) : x + 5] = False
-        mask = ndi.distance_transform_edt(~line) < 50 * style.pen + 0.5
-    glyph = Image.fromarray(mask.astype(np.uint8) * 255)
-    glyph = glyph.crop(glyph.getbbox())
-    shape = [max(1, round(side * size / max(glyph.size))) for side in glyph.size]
-    return glyph.resize(shape, Image.Resampling.BILINEAR)
-
-
-def _rule(page, squared, bend, rng):
-    """Blue or grey lines, a little rotated and in perspective; ruled paper has a red margin."""
-    side = max(page.size)
-    y, x = np.mgrid[: page.height, : page.width].astype(np.float32) / side - 0.45
-    angle, (tilt_x, tilt_y) = rng.uniform(-0.15, 0.15), rng.uniform(-0.15, 0.15, 2)
-    depth = 1 + tilt_x * x + tilt_y * y
-    across = side * (x * np.cos(angle) + y * np.sin(angle)) / depth
-    down = side * (y * np.cos(angle) - x * np.sin(angle) + bend * x**2) / depth
-    spacing, width = side * rng.uniform(0.04, 0.16), side * rng.uniform(0.002, 0.004)
-    distance = np.min([abs(v % spacing - spacing / 2) for v in (down, across)[: 1 + squared]], 0)
-    colour = rng.choice([(110, 140, 190), (130, 130, 130)])
-    alpha = rng.uniform(0.4, 1) * np.clip(width / 2 + 0.5 - distance, 0, 1)
-    pixels = _blend(np.asarray(page, np.float32), colour, alpha)
-    if not squared:
-        distance = abs(across + side * rng.uniform(0.1, 0.35))
-        pixels = _blend(pixels, (200, 70, 80), np.clip(width / 2 + 0.5 - distance, 0, 1))
-    return Image.fromarray(pixels.astype(np.uint8))
-
-
-def _photograph(pixels, blur, rng):
-    height, width = pixels.shape[:2]
-    x, y = np.linspace(-1, 1, width), np.linspace(-1, 1, height)[:, None]
-    slope_x, slope_y = rng.uniform(-0.2, 0.2, 2)
-    light = (0.9 + slope_x * x + slope_y * y) * (1 - rng.uniform(0, 0.18) * (x**2 + y**2))
-    light *= 1 + 0.012 * _noise((width, height), 3, rng)
-    lit = Image.fromarray((pixels * light[..., None]).clip(0, 255).astype(np.uint8))
-    seen = lit.filter(ImageFilter.GaussianBlur(blur)).filter(ImageFilter.UnsharpMask(2, 50))
-    return np.asarray(seen) + rng.uniform(1, 5) * rng.standard_normal(pixels.shape, np.float32)
-
-
-def _noise(size, scale, rng):
-    columns, rows = np.ceil(np.divide(size, scale)).astype(int)
-    coarse = Image.fromarray(rng.standard_normal((rows, columns), np.float32))
-    return np.asarray(coarse.resize(size, Image.Resampling.BICUBIC))
-
-
-def _polygon(size, corners, blur):
-    mask = Image.new("L", size)
-    ImageDraw.Draw(mask).polygon(corners.ravel().tolist(), 255)
-    return np.asarray(mask.filter(ImageFilter.GaussianBlur(float(blur))), np.float32) / 255
-
-
-def _blend(pixels, colour, alpha):
-    return pixels + (np.asarray(colour, np.float32) - pixels) * alpha[..., None]
+    picture = Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).convert(style.mode)
+    return put_in_axes(picture) if "axes" in effects else picture

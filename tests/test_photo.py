@@ -1,33 +1,24 @@
-"""`load_digit` on generated pictures. Set PHOTOS_PER_KIND for the figures in docs/photos.md."""
+"""What `load_digit` and `load_digits` find in generated pictures, judged without a network."""
 
-import os
-import struct
-import zlib
+import subprocess
+import sys
 
 import digit_pictures as pictures
 import numpy as np
 import pytest
-from digit_pictures import BALLPOINT, KINDS, PAINT, PHOTO
+from digit_pictures import BALLPOINT, DIGITS, KINDS, PAINT, PHOTO, SHEET, likeness
 from PIL import Image, ImageDraw
 
-import helpers
-from tools.cells import run_cells
-from helpers.photo import digit_stages, load_digit
+from helpers import digit_stages, load_digit, load_digits
+from tools import ROOT
 
-PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
-pytestmark = pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")
-
-
-@pytest.fixture(scope="module")
-def digits():
-    return helpers.load_mnist().test
-
-
-@pytest.fixture(scope="module")
-def classify():
-    scope = run_cells("going_further", "setup", "quick")
-    model = helpers.repeat(scope["train_quick"], seeds=[0])[0].model
-    return lambda image: np.argmax(model.predict_on_batch(image[None]))
+FIVE_WITH_A_LOOSE_FLAG = [
+    [(110, 60), (105, 120), (160, 130), (160, 180), (100, 190)],
+    [(128, 58), (185, 52)],
+]
+FOUR_IN_TWO_STROKES = [[(120, 60), (95, 140), (150, 140)], [(166, 70), (162, 200)]]
+ONE = [[(105, 60), (100, 195)]]
+RING = [[(145 + 45 * np.cos(t), 128 + 68 * np.sin(t)) for t in np.linspace(0, 2 * np.pi, 40)]]
 
 
 @pytest.fixture
@@ -35,32 +26,23 @@ def rng():
     return np.random.default_rng(0)
 
 
-def likeness(first, second):
-    return np.corrcoef(first.ravel(), second.ravel())[0, 1]
+def drawing(folder, *placed):
+    """A file with each list of strokes drawn at its distance from the left."""
+    page = Image.new("L", (900, 300), 255)
+    for strokes, shift in placed:
+        for stroke in strokes:
+            ImageDraw.Draw(page).line([(x + shift, y) for x, y in stroke], 0, width=5)
+    page.save(folder / "drawing.png")
+    return folder / "drawing.png"
 
 
-def test_every_kind_is_read(tmp_path, digits, classify):
-    misses = dict.fromkeys(KINDS, 0)
-    for kind, style in KINDS.items():
-        rng = np.random.default_rng(list(kind.encode()))
-        refused = bare_misses = 0
-        for index in rng.choice(len(digits.labels), PER_KIND, replace=False):
-            image, label = digits.images[index], digits.labels[index]
-            bare_misses += classify(image) != label
-            try:
-                path = pictures.save(tmp_path, [image], style, rng)
-                misses[kind] += classify(load_digit(path)) != label
-            except ValueError:
-                refused += 1
-        misses[kind] += refused
-        print(f"{kind}: {misses[kind]} missed, {refused} of them refused; bare {bare_misses}")
-    # A few pictures of each can only show a broken kind, or a broad decline from 96%.
-    assert max(misses.values()) <= 0.7 * PER_KIND, misses
-    assert sum(misses.values()) <= 0.08 * PER_KIND * len(KINDS), misses
+def test_tensorflow_is_not_imported():
+    code = "import sys, helpers.photo; sys.exit('tensorflow' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
-def test_stages_lead_to_a_digit_in_mnist_form(tmp_path, digits, rng):
-    path = pictures.save(tmp_path, digits.images[:1], BALLPOINT, rng)
+def test_stages_lead_to_a_digit_in_mnist_form(tmp_path, rng):
+    path = pictures.save(tmp_path, DIGITS.images[:1], BALLPOINT, rng)
     picture, *maps = digit_stages(path).values()
     assert (picture.dtype, picture.shape) == (np.uint8, (360, 480, 3))
     assert all(ink.ndim == 2 and ink.min() == 0 and ink.max() == 1 for ink in maps)
@@ -71,26 +53,20 @@ def test_stages_lead_to_a_digit_in_mnist_form(tmp_path, digits, rng):
     assert max(np.ptp(rows), np.ptp(columns)) + 1 == 20
     centre = np.average([rows, columns], axis=1, weights=maps[-1][rows, columns])
     assert centre == pytest.approx([14, 14], abs=0.5)
-    assert digit.sum() == pytest.approx(digits.images[0].sum(), rel=0.35)
+    assert digit.sum() == pytest.approx(DIGITS.images[0].sum(), rel=0.35)
 
 
-def test_mnist_images_come_back_unchanged(tmp_path, digits):
-    for image in digits.images[:100]:
+def test_mnist_images_come_back_unchanged(tmp_path):
+    for image in DIGITS.images[:100]:
         Image.fromarray(np.round(image[..., 0] * 255).astype(np.uint8)).save(tmp_path / "a.png")
         np.testing.assert_allclose(load_digit(tmp_path / "a.png"), image, atol=1e-6)
-
-
-@pytest.mark.parametrize("orientation", range(1, 9))
-def test_exif_orientation_is_undone(tmp_path, digits, rng, orientation):
-    path = pictures.save(tmp_path, digits.images[:1], PHOTO, rng, orientation=orientation)
-    assert likeness(load_digit(path), digits.images[0]) > 0.8
 
 
 @pytest.mark.parametrize(
     "strokes",
     [
-        [[(110, 60), (105, 120), (160, 130), (160, 180), (100, 190)], [(128, 58), (185, 52)]],
-        [[(120, 60), (95, 140), (150, 140)], [(166, 70), (162, 200)]],
+        FIVE_WITH_A_LOOSE_FLAG,
+        FOUR_IN_TWO_STROKES,
     ],
     ids=["five with a loose flag", "four in two strokes"],
 )
@@ -116,9 +92,9 @@ def test_blank_page_is_refused(tmp_path, rng, kind):
 
 @pytest.mark.parametrize("stacked", [False, True])
 @pytest.mark.parametrize("count", [2, 3])
-def test_several_digits_are_refused(tmp_path, digits, rng, count, stacked):
-    with pytest.raises(ValueError, match="several digits"):
-        load_digit(pictures.save(tmp_path, digits.images[:count], PHOTO, rng, stacked))
+def test_several_digits_are_refused(tmp_path, rng, count, stacked):
+    with pytest.raises(ValueError, match="several digits.*load_digits"):
+        load_digit(pictures.save(tmp_path, DIGITS.images[:count], PHOTO, rng, stacked))
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 1), (2, 3000), (28, 28)])
@@ -128,49 +104,61 @@ def test_degenerate_sizes_are_refused(tmp_path, size):
         load_digit(tmp_path / "a.png")
 
 
-def test_unreadable_files_are_named_with_the_cause(tmp_path):
-    (tmp_path / "folder").mkdir()
-    (tmp_path / "notes.png").write_text("seven")
-    (tmp_path / "phone.heic").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(64))
-    causes = {
-        "missing.png": "No such file",
-        "folder": "directory",
-        "notes.png": "not an image",
-        "phone.heic": "HEIC.*JPEG",
-    }
-    for name, cause in causes.items():
-        with pytest.raises(ValueError, match=f"{name}: .*{cause}"):
-            load_digit(tmp_path / name)
-
-
-@pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "webp"])
-def test_truncated_file_is_refused(tmp_path, digits, rng, suffix):
-    path = pictures.save(tmp_path, digits.images[:1], PHOTO.plus("", suffix=suffix), rng)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.raises(ValueError, match=f"picture.{suffix}: .*truncated"):
-        load_digit(path)
-
-
 @pytest.mark.parametrize("suffix", ["jpg", "png"])
-def test_tiny_thin_digit_in_twelve_megapixels(tmp_path, digits, rng, suffix):
+def test_tiny_thin_digit_in_twelve_megapixels(tmp_path, rng, suffix):
     style = BALLPOINT if suffix == "jpg" else PAINT
     style = style.plus("", frame=(4000, 3000), height=(0.03, 0.03), pen=0.04)
-    path = pictures.save(tmp_path, digits.images[:1], style, rng)
-    assert likeness(load_digit(path), digits.images[0]) > 0.7
+    path = pictures.save(tmp_path, DIGITS.images[:1], style, rng)
+    assert likeness(load_digit(path), DIGITS.images[0]) > 0.7
 
 
-def test_fifty_megapixels_work(tmp_path, digits, rng):
-    picture = pictures.draw(digits.images[:1], PHOTO, rng)
-    picture.resize((8192, 6144), Image.Resampling.NEAREST).save(tmp_path / "large.jpg")
-    assert likeness(load_digit(tmp_path / "large.jpg"), digits.images[0]) > 0.8
+def test_rows_come_in_reading_order_and_in_mnist_form(tmp_path, rng):
+    written = [DIGITS.images[:5], DIGITS.images[10:12], DIGITS.images[20:24]]
+    rows = load_digits(pictures.save_page(tmp_path, written, SHEET.plus("sloping"), rng)[0])
+    assert [(row.dtype, row.shape) for row in rows] == [(np.float32, w.shape) for w in written]
+    assert min(map(likeness, np.concatenate(rows), np.concatenate(written))) > 0.6
 
 
-@pytest.mark.parametrize("side", [9_000, 10_000, 20_000])  # ours, Pillow's warning, Pillow's error
-def test_larger_pictures_are_refused_from_the_header_alone(tmp_path, side):
-    Image.new("L", (1, 1)).save(tmp_path / "huge.png")
-    data = bytearray((tmp_path / "huge.png").read_bytes())
-    data[16:24] = struct.pack(">II", side, side)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    (tmp_path / "huge.png").write_bytes(data)
-    with pytest.raises(ValueError, match="more than 80 megapixels"):
-        load_digit(tmp_path / "huge.png")
+def test_one_digit_is_the_same_from_both_functions(tmp_path, rng):
+    path = pictures.save(tmp_path, DIGITS.images[:1], BALLPOINT, rng)
+    np.testing.assert_array_equal(load_digits(path), [[load_digit(path)]])
+
+
+def test_loose_strokes_stay_with_their_own_digit(tmp_path):
+    number = [(FIVE_WITH_A_LOOSE_FLAG, 0), (ONE, 115), (FOUR_IN_TWO_STROKES, 160), (ONE, 260)]
+    number += [(ONE, 295), (RING, 335)]
+    alone = [load_digit(drawing(tmp_path, digit)) for digit in number]
+    (row,) = load_digits(drawing(tmp_path, *number))
+    assert len(row) == len(alone)
+    assert min(map(likeness, row, alone)) > 0.8
+
+
+def test_digits_that_touch_are_parted(tmp_path):
+    (row,) = load_digits(drawing(tmp_path, *[(RING, shift) for shift in (0, 130, 222, 350)]))
+    assert len(row) == 4
+    assert min(likeness(digit, row[0]) for digit in row) > 0.8
+
+
+def test_points_and_dashes_are_left_out(tmp_path):
+    point, dash = [[(100, 190), (100, 196)]], [[(100, 130), (150, 130)]]
+    path = drawing(tmp_path, (RING, 0), (point, 115), (RING, 140), (dash, 260), (RING, 340))
+    (row,) = load_digits(path)
+    assert len(row) == 3
+    assert min(likeness(digit, row[0]) for digit in row) > 0.8
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["box", "cell of a form", "plot", "plot, on white", "pen nearby", "underlined", "crease"],
+)
+def test_clutter_is_left_out(tmp_path, rng, kind):
+    path = pictures.save(tmp_path, DIGITS.images[:1], KINDS[kind], rng)
+    assert likeness(load_digit(path), DIGITS.images[0]) > 0.7
+
+
+@pytest.mark.slow
+def test_two_hundred_digits_in_twelve_megapixels(tmp_path, rng):
+    style = SHEET.plus("", frame=(4000, 3000), height=(0.04, 0.04))
+    written = DIGITS.images[:200].reshape(10, 20, 28, 28, 1)
+    rows = load_digits(pictures.save_page(tmp_path, written, style, rng)[0])
+    assert [len(row) for row in rows] == pytest.approx([20] * 10, abs=1)

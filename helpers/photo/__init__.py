@@ -1,5 +1,6 @@
-"""Pictures of handwriting, brought into MNIST's form."""
+"""Pictures of handwriting, brought into MNIST's form. docs/photos.md has the method."""
 
-from helpers.photo.digit import digit_stages, load_digit
+from helpers.photo.answers import show_answers
+from helpers.photo.reading import digit_stages, load_digit, load_digits
 
-__all__ = ["digit_stages", "load_digit"]
+__all__ = ["digit_stages", "load_digit", "load_digits", "show_answers"]

@@ -1,40 +1,70 @@
 """Open a picture, whatever its format, as a person would see it."""
 
+import io
 import os
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
 
 MAX_MEGAPIXELS = 80
 KEPT_SIDE = 1500  # larger pictures shrink by a whole factor, but not below this
 
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
-def open_picture(path: str | os.PathLike[str]) -> Image.Image:
+
+def name_of(source: Source) -> str:
+    """What to call the picture in a message."""
+    if isinstance(source, str | os.PathLike):
+        return str(source)
+    return str(getattr(source, "name", "the picture"))
+
+
+def open_picture(source: Source) -> Image.Image:
     """The picture as upright, opaque RGB. The ValueError leaves naming the file to the caller."""
-    too_large = f"it has more than {MAX_MEGAPIXELS} megapixels. Crop or shrink it."
+    path_or_file = _for_pillow(source)
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(Path(path).expanduser()) as file,
+            Image.open(path_or_file) as file,
         ):
             if file.width * file.height > MAX_MEGAPIXELS * 1e6:
-                raise ValueError(too_large)
+                raise Image.DecompressionBombError
             shrink = max(1, max(file.size) // KEPT_SIDE)
             file.draft(None, (file.width // shrink or 1, file.height // shrink or 1))
-            ImageOps.exif_transpose(file, in_place=True)
-            return _to_rgb(file)
+            file.load()
+            orientation = file.getexif().get(ExifTags.Base.Orientation, 1)
+            picture = _to_rgb(file)
     except Image.DecompressionBombError as error:
+        too_large = f"it has more than {MAX_MEGAPIXELS} megapixels. Crop or shrink it."
         raise ValueError(too_large) from error
     except UnidentifiedImageError as error:
         raise ValueError(
             "it is not an image that Pillow can open. If it is a HEIC photo from a phone, "
             "export it as JPEG (on a Mac: Preview, File, Export)."
         ) from error
-    except (OSError, SyntaxError) as error:  # Pillow reports a broken PNG as a SyntaxError
+    except Exception as error:  # each of Pillow's decoders has errors of its own for a broken file
         cause = getattr(error, "strerror", None) or f"it is truncated or damaged ({error})"
         raise ValueError(f"{cause}.") from error
+    # Pillow writes the other tags back after turning, and fails on any that break the standard.
+    picture.info.clear()
+    picture.getexif()[ExifTags.Base.Orientation] = orientation
+    return ImageOps.exif_transpose(picture)
+
+
+def _for_pillow(source: Source) -> Path | BinaryIO:
+    if isinstance(source, str | os.PathLike):
+        return Path(source).expanduser()
+    if isinstance(source, bytes | bytearray | memoryview):
+        return io.BytesIO(source)
+    if not hasattr(source, "read"):
+        kind = type(source).__name__
+        raise TypeError(f"Give the picture as a file name, bytes or an open file, not as {kind}.")
+    if isinstance(source, io.TextIOBase) or getattr(source, "closed", False):
+        raise ValueError('the file must be open in binary mode, as by open(name, "rb").')
+    return source
 
 
 def _to_rgb(image: Image.Image) -> Image.Image:

@@ -1,0 +1,65 @@
+"""Run the stages that lead from a picture to its rows of digits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from helpers.photo.digits import find_digits
+from helpers.photo.marks import Mark, find_marks, typical
+from helpers.photo.paper import find_ink, margin_for
+from helpers.photo.rows import in_rows
+from helpers.photo.ruling import erase_lines
+
+SIDE = 480  # a picture is first searched at this size
+MOST_ZOOM = 2  # but a small one is only enlarged this much, or its lines would grow thick
+SMALLEST_SIDE = 120
+LARGEST_SIDE = 1600  # small writing is searched again, at up to this size
+CLEAR_HEIGHT = 48  # pixels that a digit needs for its strokes to stand apart
+SMALLEST_HEIGHT = 14  # pixels; a smaller mark is a speck even in the closer search
+SURROUNDINGS = SIDE // 10  # paper kept around the writing in the closer search
+WRITING_SIZE = 0.5  # of the typical mark; smaller ones do not widen the closer search
+RIM_HEIGHT = 0.25  # share of the picture's height that writing needs if all of it touches the rim
+
+NO_DIGIT = "no digit found. The page looks blank, or the writing is too faint or too small."
+
+
+@dataclass
+class Page:
+    ink: np.ndarray  # of the whole picture
+    rows: list[list[Mark]]
+    origin: np.ndarray  # the row and column in the picture where the marks' own page starts
+    scale: float  # pixels of the picture to one of the marks' page
+
+    def box(self, digit: Mark) -> np.ndarray:
+        """The left, top, right and bottom of a digit, in pixels of the picture."""
+        return (self.origin + self.scale * np.array([digit.start, digit.stop]))[:, ::-1].ravel()
+
+
+def read_page(grey: Image.Image) -> Page:
+    """The digits in a picture, or a ValueError if there are none."""
+    margin, paper = margin_for(grey)
+    grey = ImageOps.expand(grey, margin, paper)
+    side = int(np.clip(MOST_ZOOM * max(grey.size), SMALLEST_SIDE, SIDE))
+    origin, scale = np.zeros(2), max(grey.size) / side
+    ink, marks = _search(grey, side)
+    if marks and side == SIDE and (model := typical(marks)).size < CLEAR_HEIGHT:
+        writing = [mark for mark in marks if mark.size > WRITING_SIZE * model.size]
+        start = np.min([mark.start for mark in writing], axis=0) - SURROUNDINGS
+        stop = np.max([mark.stop for mark in writing], axis=0) + SURROUNDINGS
+        origin, end = (scale * np.array([start, stop])).clip(0, grey.size[::-1]).round()
+        close_up = grey.crop((origin[1], origin[0], end[1], end[0]))
+        zoom = min(CLEAR_HEIGHT / model.size / scale, MOST_ZOOM)
+        side = min(LARGEST_SIDE, round(zoom * max(close_up.size)))
+        _, marks = _search(close_up, side)
+        scale = max(close_up.size) / side
+    digits = [digit for digit in find_digits(marks) if digit.height >= SMALLEST_HEIGHT]
+    if all(d.touches_rim and d.height * scale < RIM_HEIGHT * grey.height for d in digits):
+        raise ValueError(NO_DIGIT)
+    return Page(ink, in_rows(digits), origin - margin, scale)
+
+
+def _search(grey: Image.Image, side: int) -> tuple[np.ndarray, list[Mark]]:
+    ink, picture_edges = find_ink(grey, side)
+    ink = erase_lines(ink)
+    return ink, find_marks(ink, picture_edges)

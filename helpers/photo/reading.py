@@ -1,0 +1,88 @@
+"""Turn a picture of one handwritten digit, or of rows of them, into MNIST's form."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from helpers.photo.image_file import Source, name_of, open_picture
+from helpers.photo.mnist_form import centre, even_strokes, fit_box, is_mnist_image
+from helpers.photo.page import SIDE, read_page
+
+
+def load_digit(path: Source) -> np.ndarray:
+    """Read a picture of one handwritten digit, and return it in MNIST's form.
+
+    `path` is the name of an image file, the bytes of one, or a file open in binary mode. It can be
+    a photo, a scan or a drawing of up to 80 megapixels, with dark or light ink. The digit must be
+    upright. Shadows, ruled lines and a box around the digit are removed.
+
+    The result is a float32 array of shape 28×28×1, with 0 for paper and 1 for ink. A model takes a
+    batch, so give it `load_digit(path)[None]`.
+
+    Raises a `ValueError` that says why if the file cannot be read, holds no digit or holds
+    several. For several digits, use `load_digits`.
+    """
+    return digit_stages(path)["As in MNIST"][..., None]
+
+
+def load_digits(path: Source) -> list[np.ndarray]:
+    """Read a picture of a number, or of rows of digits, and return each digit in MNIST's form.
+
+    `path` is as for `load_digit`. The digits must be upright and of about one size. Rows may slope
+    a little. Leave a gap between digits, because two that touch can be taken for one. Points and
+    dashes are left out, but a letter is taken for a digit.
+
+    The result is a list with one array for each row, from top to bottom. A row of N digits is a
+    float32 array of shape N×28×28×1, from left to right, which a model takes as it is.
+
+    Raises a `ValueError` that says why if the file cannot be read or holds no digit.
+    """
+    with naming_errors(path):
+        grey = open_picture(path).convert("L")
+        if is_mnist_image(grey):
+            rows = [[np.asarray(grey, np.float32) / 255]]
+        else:
+            rows = [[fit_box(even_strokes(d.ink)) for d in row] for row in read_page(grey).rows]
+    return [np.stack([centre(digit) for digit in row])[..., None] for row in rows]
+
+
+def digit_stages(path: Source) -> dict[str, np.ndarray]:
+    """Return a picture of each step that `load_digit` takes, to see why a digit was misread.
+
+    `path` and the errors are as for `load_digit`. The result maps a title to an image, in order:
+    "Your picture" in RGB, then "Paper removed", "Digit cut out", "Strokes evened" and
+    "As in MNIST", each with 0 for paper and 1 for ink. The last is what the network sees.
+    """
+    with naming_errors(path):
+        picture = open_picture(path)
+        grey = picture.convert("L")
+        if is_mnist_image(grey):
+            ink = cut_out = strokes = fitted = np.asarray(grey, np.float32) / 255
+        else:
+            page = read_page(grey)
+            digit, *others = (digit for row in page.rows for digit in row)
+            if others:
+                raise ValueError(
+                    "it seems to hold several digits or marks. Read them all with "
+                    "helpers.load_digits, or crop the picture to one upright digit."
+                )
+            ink, cut_out = page.ink, digit.ink
+            strokes = even_strokes(cut_out)
+            fitted = fit_box(strokes)
+    return {
+        "Your picture": np.asarray(picture.reduce(max(picture.size) // SIDE or 1)),
+        "Paper removed": ink / ink.max(),
+        "Digit cut out": cut_out / cut_out.max(),
+        "Strokes evened": strokes,
+        "As in MNIST": centre(fitted),
+    }
+
+
+@contextmanager
+def naming_errors(path: Source) -> Iterator[None]:
+    """Put the picture's name in front of any ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"Can't read {name_of(path)}: {error}") from error
