@@ -19,10 +19,11 @@ def edges(array: np.ndarray) -> np.ndarray:
     return np.sqrt(down**2 + across**2)
 
 
-def background(array: np.ndarray) -> np.ndarray:
+def background(array: np.ndarray, percentile: float = 50) -> np.ndarray:
     """The usual value around each pixel. Writing covers too little of a tile to change it."""
     padded = np.pad(array, [(0, -length % TILE) for length in array.shape], "reflect")
-    tiles = morphology.dilation(filters.median(measure.block_reduce(padded, TILE, np.median)))
+    tiles = measure.block_reduce(padded, TILE, np.percentile, func_kwargs={"q": percentile})
+    tiles = morphology.dilation(filters.median(tiles))
     return resize(tiles, max(padded.shape))[: array.shape[0], : array.shape[1]]
 
 

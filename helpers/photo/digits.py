@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from helpers.photo.marks import FAINTEST_INK, FATTEST, WIDEST, Mark, typical
+from helpers.photo.marks import BOLD, FAINTEST_INK, WIDEST, Mark, typical
 
 # Shares are of a digit's size unless they say otherwise.
 CROWD = 4  # this many full-sized marks show how large a digit is
@@ -16,8 +16,10 @@ LEVEL = 0.75  # share of their rows that two digits side by side have in common
 OVERLAP = 0.15  # and the most of their columns
 TALLEST_JOIN = 1.4
 TOUCHING = 1.6  # a mark this many times as wide as the other digits may be two
+WIDE = 1.2  # but only if it is this much wider than tall
 HEIGHTS = (0.45, 2.5)  # of a digit, against the typical one
 RIM_HEIGHTS = (0.7, 1.4)  # scraps of shadow and table come in from the rim, so be stricter there
+FATTEST = 0.32  # stroke width of a bold digit; a faint, fat mark is a shadow
 FAINTER = 0.5  # shade of a digit, against the typical one
 
 
@@ -29,8 +31,9 @@ def find_digits(marks: list[Mark]) -> list[Mark]:
     model = typical(marks)
     full_sized = _full_sized(marks, model)
     widths = [mark.width / mark.height for mark in full_sized if not mark.is_bar]
-    widest = np.clip(TOUCHING * np.median(widths), 1.1, WIDEST) if len(widths) > 1 else WIDEST
-    return [part for mark in marks for part in _part(mark, widest) if _is_digit(part, model)]
+    widest = np.clip(TOUCHING * np.median(widths), WIDE, WIDEST) if len(widths) > 1 else WIDEST
+    parts = [part for mark in marks for part in _part(mark, widest, model.height)]
+    return [part for part in parts if _is_digit(part, model)]
 
 
 def _full_sized(marks: list[Mark], model: Mark) -> list[Mark]:
@@ -54,7 +57,7 @@ def _neighbours(marks: list[Mark], size: int) -> list[tuple[float, Mark, Mark]]:
     """Pairs of marks that are near each other, with the gap between them, closest first."""
     starts, stops = np.array([(mark.start, mark.stop) for mark in marks]).transpose(1, 0, 2)
     box_gaps = np.maximum(starts[:, None] - stops, starts - stops[:, None]).max(axis=2)
-    outlines = [KDTree(mark.points[:: len(mark.points) // 2000 + 1]) for mark in marks]
+    outlines = [KDTree(mark.outline) for mark in marks]
     pairs = [
         (outlines[i].query(outlines[j].data)[0].min() - 1, marks[i], marks[j])
         for i, j in np.argwhere(np.triu(box_gaps < FARTHEST * size, 1))
@@ -66,7 +69,7 @@ def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> b
     """Whether two marks are strokes of one digit. `known_height` is 0 if there are too few."""
     small, large = sorted((one, other), key=lambda mark: mark.size)
     whole = one + other
-    size = max(large.size, known_height)
+    size = known_height or large.size
     if known_height and whole.height > max(TALLEST_JOIN * known_height, large.height):
         return False
     if small.size < SPECK * size:
@@ -87,9 +90,9 @@ def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> b
     return shared_columns > OVERLAP and gap < CLOSE * size and not known_height
 
 
-def _part(mark: Mark, widest: float) -> list[Mark]:
+def _part(mark: Mark, widest: float, height: int) -> list[Mark]:
     """Cut a mark that is too wide for one digit where it has least ink, if both parts are tall."""
-    if mark.width <= widest * mark.height or mark.is_bar:
+    if mark.width <= widest * max(mark.height, height) or mark.is_bar:
         return [mark]
     columns = np.arange(mark.width)
     from_side = np.minimum(columns, columns[::-1]) / mark.height
@@ -99,14 +102,14 @@ def _part(mark: Mark, widest: float) -> list[Mark]:
     parts = [Mark(mark.points[side], mark.page) for side in (is_left, ~is_left) if side.sum() > 2]
     if len(parts) < 2 or min(part.height for part in parts) < FULL_SIZED * mark.height:
         return [mark]
-    return [piece for part in parts for piece in _part(part, widest)]
+    return [piece for part in parts for piece in _part(part, widest, height)]
 
 
 def _is_digit(mark: Mark, model: Mark) -> bool:
     shortest, tallest = RIM_HEIGHTS if mark.touches_rim else HEIGHTS
     return (
         shortest < mark.height / model.height < tallest
-        and mark.width <= WIDEST * mark.height
-        and mark.pen < FATTEST * mark.size
+        and mark.width <= WIDEST * max(mark.height, model.height)
+        and (not mark.is_fat or mark.shade > BOLD and mark.pen < FATTEST * mark.size)
         and mark.shade > max(2 * FAINTEST_INK, FAINTER * model.shade)
     )

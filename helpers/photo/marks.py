@@ -8,21 +8,28 @@ from scipy import ndimage as ndi
 from skimage import measure
 
 from helpers.photo.arrays import background, edges, stroke_width
+from helpers.photo.paper import DARKEST_PAPER, INK_SHARE
 
 FAINTEST_INK = 0.03  # anything that takes away less of the paper's light is not ink
-INK_SHARE = 0.35  # a stroke ends where it is this much as dark as the writing
+FAINT_SHARE = 0.18  # within a digit's box, a stroke may fade to this share of its shade
 STROKE_REACH = 7  # pixels within which a darker stroke raises that threshold
+FIRST_REACH = 31  # the same, before the shade of the writing is known
 MAX_MARKS = 2000
 SMALLEST_AREA = 6  # pixels
-REAL_OUTLINE = 0.75  # share of a stroke's outline that shows in the picture; a shadow's has less
-STANDS_OUT = 5  # a stroke's edges are this much sharper than the texture around it
+UNEVEN = 14  # the same, if the paper around it varies by as much as its contrast
+PAPER_AROUND = 0.75  # share of a stroke's surroundings that is lighter than its edge
+LIGHTER = 0.2  # by this share of its shade
+CALM_PERCENTILE = 35  # of the steps between pixels: low enough to pass over a fine grid
+STANDS_OUT = 12  # a stroke's shade, against the usual step between pixels around it
 BOLD = 0.5  # or else it is this dark
-FATTEST = 0.3  # stroke width as a share of a mark's size; more makes a blot
+FAT = 0.22  # stroke width as a share of a mark's size, above which it may be a blot
 WIDEST = 1.8  # a digit's width as a multiple of its height
 BAR = 4.5  # a mark this many times as long as wide is a 1, or else a pen or a line
+SCRAP = 0.2  # a mark that keeps this near the rim, against the writing's height, is a border
 DOUBT = 0.2  # weight of a mark for each sign of clutter
 ALIKE = 1.6  # marks within this factor in height and in shade vouch for each other
-THICKER = 2.5  # a mark this many times as thick as the writing is an object, such as a pen
+THICKER = 2.5  # a mark this many times as thick as the writing is an object
+PEN_THICKER = 1.8  # for a straight bar, this is enough
 
 
 @dataclass(eq=False)
@@ -67,6 +74,17 @@ class Mark:
         return ink
 
     @cached_property
+    def outline(self) -> np.ndarray:
+        return self.start + np.argwhere((self.ink > 0) & ~ndi.binary_erosion(self.ink > 0))
+
+    def with_faint_strokes(self) -> np.ndarray:
+        """As `ink`, with the parts of its strokes where the pen was pressed lightly."""
+        box = self.page[self.start[0] : self.stop[0], self.start[1] : self.stop[1]]
+        floor = np.maximum(FAINT_SHARE * self.shade, ndi.maximum_filter(box, STROKE_REACH) / 2)
+        is_faint = (floor < box) & (box < self.shade / 2)
+        return box * ndi.binary_propagation(self.ink > 0, np.ones((3, 3)), is_faint)
+
+    @cached_property
     def shade(self) -> float:
         return np.percentile(self.page[*self.points.T], 90)
 
@@ -80,8 +98,17 @@ class Mark:
         return along > BAR**2 * across and 12 * across < (2 * self.pen) ** 2
 
     @property
+    def is_fat(self) -> bool:
+        return self.pen > FAT * self.size
+
+    @property
     def touches_rim(self) -> bool:
         return self.start.min() == 0 or (self.stop == self.page.shape).any()
+
+    @property
+    def reach(self) -> int:
+        """How far into the picture the mark comes from the nearest side."""
+        return min(*self.stop, *(self.page.shape - self.start))
 
     @cached_property
     def weight(self) -> float:
@@ -90,54 +117,79 @@ class Mark:
             self.touches_rim,
             self.is_bar,
             self.width > WIDEST * self.height,
-            self.pen > FATTEST * self.size,
+            self.is_fat,
         ]
         sharpness = np.sum(edges(np.pad(self.ink, 1)) ** 1.5)
         return sharpness * self.height**0.5 * DOUBT ** sum(doubts)
 
 
-def find_marks(ink: np.ndarray, picture_edges: np.ndarray) -> list[Mark]:
-    """The marks that could be writing or pieces of it."""
-    ink_edges = edges(ink)
-    real_edges = np.minimum(ink_edges, picture_edges)
-    texture = background(picture_edges)
-    nearby = INK_SHARE * ndi.maximum_filter(ink, STROKE_REACH)
+def find_marks(ink: np.ndarray, light: np.ndarray) -> list[Mark]:
+    """The marks that could be writing or pieces of it. `light` is the picture, with dark ink."""
+    texture = background(edges(light) / np.maximum(light, DARKEST_PAPER), CALM_PERCENTILE)
 
-    def stands_out(mark: Mark) -> bool:
-        sharpest = np.percentile(real_edges[*mark.points.T], 90)
-        return mark.shade > BOLD or sharpest > STANDS_OUT * texture[*mark.points.T].mean()
-
-    def marks_above(threshold: float) -> list[Mark]:
+    def marks_above(threshold: float, reach: int) -> list[Mark]:
+        nearby = INK_SHARE * ndi.maximum_filter(ink, reach)
         labels = measure.label(ink > np.maximum(nearby, threshold))
-        area, outline, real = (
-            np.bincount(labels.ravel(), weights)[1:]
-            for weights in (None, ink_edges.ravel(), real_edges.ravel())
-        )
-        is_stroke = (area >= SMALLEST_AREA) & (real > REAL_OUTLINE * outline)
-        strongest = np.argsort(-outline * is_stroke)[: min(MAX_MARKS, is_stroke.sum())]
+        masses = np.bincount(labels.ravel(), ink.ravel())[1:]
         regions = measure.regionprops(labels)
-        marks = [Mark(regions[index].coords, ink) for index in strongest]
-        return _without_pens([mark for mark in marks if stands_out(mark)])
+        marks = [Mark(regions[index].coords, ink) for index in np.argsort(-masses)[:MAX_MARKS]]
+        return _without_pens([mark for mark in marks if _is_stroke(mark, light, texture)])
 
-    if not (marks := marks_above(FAINTEST_INK)):
+    if not (marks := marks_above(FAINTEST_INK, FIRST_REACH)):
         return []
-    if not (marks := marks_above(max(FAINTEST_INK, INK_SHARE * typical(marks).shade))):
+    threshold = max(FAINTEST_INK, INK_SHARE * typical(marks).shade)
+    if not (marks := marks_above(threshold, STROKE_REACH)):
         return []
     model = typical(marks)
-    return [mark for mark in marks if mark.pen < THICKER * model.pen]
+    return [
+        mark
+        for mark in marks
+        if mark.pen < THICKER * model.pen and (model.touches_rim or mark.reach > SCRAP * model.height)
+    ]
+
+
+def _is_stroke(mark: Mark, light: np.ndarray, texture: np.ndarray) -> bool:
+    """A stroke has calm, even paper on every side.
+
+    The corner of a shadow is open on one side. Wood grain lies among more of the same, and where
+    it meets the sheet, one side is far lighter than the other.
+    """
+    roughness = texture[*mark.points.T].mean()
+    if len(mark.points) < SMALLEST_AREA or mark.shade < min(BOLD, STANDS_OUT * roughness):
+        return False
+    around, within = _across_outline(mark, light)
+    is_paper = around - within > LIGHTER * mark.shade * np.maximum(around, DARKEST_PAPER)
+    if is_paper.sum() <= PAPER_AROUND * len(is_paper):
+        return False
+    dim, bright = np.percentile(around, [25, 90])
+    contrast = max(FAINTEST_INK, dim - np.median(light[*mark.points.T]))
+    return mark.shade > UNEVEN * roughness * (bright - dim) / contrast
+
+
+def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The light on a ring just outside the mark, and at the mark's nearest pixel to each point."""
+    core = Mark(mark.points[mark.page[*mark.points.T] > mark.shade / 2], mark.page)
+    gap = int(core.pen / 2) + 2
+    outside = ~ndi.binary_fill_holes(np.pad(core.ink, gap))
+    distance, nearest = ndi.distance_transform_edt(outside, return_indices=True)
+    is_ring = np.ceil(distance) == gap
+    ring, inside = (p + core.start - gap for p in (np.argwhere(is_ring), nearest[:, is_ring].T))
+    is_seen = ((ring >= 0) & (ring < light.shape)).all(axis=1)
+    return light[*ring[is_seen].T], light[*inside[is_seen].T]
 
 
 def _without_pens(marks: list[Mark]) -> list[Mark]:
     """A thick bar is a 1 if it is alone, and a pen if there is finer writing beside it."""
 
     def is_pen(bar: Mark) -> bool:
-        return bar.is_bar and any(
-            THICKER * mark.pen < bar.pen < mark.height / THICKER
-            and mark.shade > INK_SHARE * bar.shade
-            and mark.width < WIDEST * mark.height
-            and not mark.touches_rim
+        finer = (
+            mark.size
             for mark in marks
+            if PEN_THICKER * mark.pen < bar.pen < mark.height
+            and mark.shade > INK_SHARE * bar.shade
+            and not (mark.is_fat or mark.touches_rim or mark.width > WIDEST * mark.height)
         )
+        return bar.is_bar and sum(finer) > bar.size / BAR
 
     return [mark for mark in marks if not is_pen(mark)]
 

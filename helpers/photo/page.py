@@ -43,13 +43,13 @@ def read_page(grey: Image.Image) -> Page:
     side = int(np.clip(MOST_ZOOM * max(grey.size), SMALLEST_SIDE, SIDE))
     origin, scale = np.zeros(2), max(grey.size) / side
     ink, marks = _search(grey, side)
-    if marks and side == SIDE and (model := typical(marks)).size < CLEAR_HEIGHT:
-        writing = [mark for mark in marks if mark.size > WRITING_SIZE * model.size]
+    if marks and side == SIDE and (model := typical(marks)).height < CLEAR_HEIGHT:
+        writing = [mark for mark in marks if mark.size > WRITING_SIZE * model.height]
         start = np.min([mark.start for mark in writing], axis=0) - SURROUNDINGS
         stop = np.max([mark.stop for mark in writing], axis=0) + SURROUNDINGS
         origin, end = (scale * np.array([start, stop])).clip(0, grey.size[::-1]).round()
         close_up = grey.crop((origin[1], origin[0], end[1], end[0]))
-        zoom = min(CLEAR_HEIGHT / model.size / scale, MOST_ZOOM)
+        zoom = min(CLEAR_HEIGHT / model.height / scale, MOST_ZOOM)
         side = min(LARGEST_SIDE, round(zoom * max(close_up.size)))
         _, marks = _search(close_up, side)
         scale = max(close_up.size) / side
@@ -60,6 +60,6 @@ def read_page(grey: Image.Image) -> Page:
 
 
 def _search(grey: Image.Image, side: int) -> tuple[np.ndarray, list[Mark]]:
-    ink, picture_edges = find_ink(grey, side)
+    ink, light = find_ink(grey, side)
     ink = erase_lines(ink)
-    return ink, find_marks(ink, picture_edges)
+    return ink, find_marks(ink, light)

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 from scipy import ndimage as ndi
-from skimage import filters, measure
+from skimage import filters, measure, segmentation
 
 from helpers.photo.arrays import background, edges, resize, sides
 
@@ -17,31 +17,43 @@ CORNER_SHARE = 0.55  # of a corner's edges that go at one width, the share gone 
 PAPER_PENS = 5  # a dark patch wider than about this many pens is shadow
 GRAIN_WIDTH = 13  # grain is narrower than this
 GRAIN_PEAK = 2.5  # the darkest grain, as a multiple of the median
-FLAT_PAPER = 12  # grey levels within which a drawing's background stays
-ONE_PIECE = 0.9  # a mark with this share of all the ink stands alone
+INK_SHARE = 0.35  # a stroke ends where it is this much as dark as the writing
+MOST_CUTS = 3  # strokes that one side of a crop can cut; more are ruled lines
+BORDER_BAND = 0.1  # share of the picture at its rim where a cell's border lies
+SCANT = 0.1  # share of the ink that is too little to count
+MARGIN = 1 / 6
+DARK_RIM = 0.42  # of the range of greys. Under a half, because light paper is more common
+THUMBNAIL = 20  # a picture this small is always a crop
 
 
 def margin_for(grey: Image.Image) -> tuple[int, int]:
-    """The width and grey level of the margin that a drawing lost if it was cropped to its ink."""
+    """The width and grey level of the margin that a drawing lost if it was cropped to its ink.
+
+    Such a drawing has flat paper, and ink at the top and the bottom. So has a cell cut from a
+    form, but there the ink at the rim is a border, apart from the digit.
+    """
     levels = np.asarray(grey).astype(int)
-    corners = levels[[0, 0, -1, -1], [0, -1, 0, -1]]
-    rim = np.concatenate(sides(levels))
-    paper = int(np.median(np.concatenate([rim, corners.repeat(len(rim) // 8)])))
+    rim, middle = np.concatenate(sides(levels)), (levels.min() + levels.max()) / 2
+    is_light = rim.mean() >= levels.min() + DARK_RIM * np.ptp(levels)
+    paper = int(np.bincount(levels[(levels >= middle) == is_light]).argmax())
+    margin = round(MARGIN * max(grey.size))
+    if max(grey.size) <= THUMBNAIL:
+        return margin, paper
     contrast = abs(levels - paper)
-    ink = contrast > max(FLAT_PAPER, contrast.max() / 3)
-    inked = np.array([side.mean() for side in sides(ink)])
-    is_flat = np.median(contrast[~ink]) <= FLAT_PAPER / 4
-    if not (is_flat and (inked[:2].all() or inked[2:].all())):
+    ink = contrast > INK_SHARE * contrast.max()
+    strokes_cut = [measure.label(side).max() for side in sides(ink)]
+    if not all(strokes_cut[:2]) or max(strokes_cut) > MOST_CUTS:
         return 0, paper
-    areas = np.bincount(measure.label(ink).ravel())[1:]
-    has_border = inked.max() > ONE_PIECE or not inked.all()
-    if has_border and (areas.max() < ONE_PIECE * areas.sum() or ink.mean() < 0.05):
-        return 0, paper
-    return max(grey.size) // 6, paper
+    inner = segmentation.clear_border(ink)
+    band = round(BORDER_BAND * min(grey.size)) + 1
+    is_border = (ink & ~inner)[band:-band, band:-band].sum() < SCANT * ink.sum()
+    has_line = inner.sum() > SCANT * ink.sum() and (is_border or not all(strokes_cut))
+    is_flat = np.median(contrast[~ink]) <= 1
+    return (margin if is_flat and not has_line else 0), paper
 
 
 def find_ink(grey: Image.Image, side: int) -> tuple[np.ndarray, np.ndarray]:
-    """The share of the paper's light that each pixel takes away, and the picture's own edges.
+    """The share of the paper's light that each pixel takes away, and the picture with dark ink.
 
     Both have `side` pixels along their longer side.
     """
@@ -50,10 +62,9 @@ def find_ink(grey: Image.Image, side: int) -> tuple[np.ndarray, np.ndarray]:
     is_light_ink, pen = _choose_pen(resize(light, side // 2))
     light = 1 - light if is_light_ink else light
     paper = _paint_over(light, PAPER_PENS * (pen + 2))
-    brightness = np.maximum(paper, DARKEST_PAPER)
-    ink = (paper - light) / brightness
+    ink = (paper - light) / np.maximum(paper, DARKEST_PAPER)
     grain = GRAIN_PEAK * background(ndi.white_tophat(ink, GRAIN_WIDTH))
-    return (ink - grain).clip(0), edges(light) / brightness
+    return (ink - grain).clip(0), light
 
 
 def _choose_pen(light: np.ndarray) -> tuple[bool, int]:

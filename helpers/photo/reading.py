@@ -43,7 +43,7 @@ def load_digits(path: Source) -> list[np.ndarray]:
         if is_mnist_image(grey):
             rows = [[np.asarray(grey, np.float32) / 255]]
         else:
-            rows = [[fit_box(even_strokes(d.ink)) for d in row] for row in read_page(grey).rows]
+            rows = [[fit_box(even_strokes(d.with_faint_strokes())) for d in row] for row in read_page(grey).rows]
     return [np.stack([centre(digit) for digit in row])[..., None] for row in rows]
 
 
@@ -67,7 +67,7 @@ def digit_stages(path: Source) -> dict[str, np.ndarray]:
                     "it seems to hold several digits or marks. Read them all with "
                     "helpers.load_digits, or crop the picture to one upright digit."
                 )
-            ink, cut_out = page.ink, digit.ink
+            ink, cut_out = page.ink, digit.with_faint_strokes()
             strokes = even_strokes(cut_out)
             fitted = fit_box(strokes)
     return {

@@ -6,18 +6,24 @@ import numpy as np
 from scipy import ndimage as ndi
 from skimage import measure
 
+from helpers.photo.paper import INK_SHARE
+
 # Lengths are in pixels of the picture as it is searched.
 RUN_STEPS = (1, 2, 4, 8, 16)  # a run of ink is straight for at least the sum of these
 SLOPES = np.linspace(-0.3, 0.3, 11)
 FAINTEST_LINE = 0.02
-WIDEST_LINE = 15
-SLENDER = 25  # a drawn line is this many times as long as it is wide
-STRAIGHT = 12  # and this many times as long as it is wide with its bends
-SPANNING = 0.9  # share of the picture that a line crosses from side to side
+WIDEST_LINE = 19
+SLENDER = 20  # a drawn line is this many times as long as it is wide
+WOBBLE = 0.006  # and strays from straight by this share of its length, or by a pixel
+BARE_PERCENTILE = 35  # of a line's shades and widths: low, because strokes on it add to both
+SPANNING = 0.97  # share of the picture that a line crosses from side to side
+LONG = 1 / 3  # share of the picture that the lines of a sheet on a table cross
+DWARFED = 5  # an upright run this many times the size of the writing is no part of it
 UNDERLINE = 2  # a run this many times as long as its mark is tall is no part of a digit
 MANY_LINES = 5  # no digit has this many long, level strokes
 DARKER = 1.3  # how much darker than its usual shade a line can get
-REGROWTH = 5  # strokes grow back this much, where a line crossed them
+BLURRED = 2  # how much wider than usual a line can get
+FRINGE = 0.2  # share of its shade that a line has at that width
 
 
 @dataclass(eq=False)
@@ -26,9 +32,13 @@ class Run:
 
     pixels: tuple[np.ndarray, np.ndarray]
     length: int
+    width: int
     shade: float
-    is_slender: bool
     is_straight: bool
+
+    @property
+    def is_slender(self) -> bool:
+        return self.length > SLENDER * self.width
 
 
 def erase_lines(ink: np.ndarray) -> np.ndarray:
@@ -36,8 +46,8 @@ def erase_lines(ink: np.ndarray) -> np.ndarray:
     (level_ink, level), (upright_ink, upright) = _find_runs(ink), _find_runs(ink.T)
     box_sides = _box_sides(level, upright, ink.shape)
     level_lines = box_sides | _ruling(level, ink) | _underlines(level, ink)
-    upright_lines = box_sides | _ruling(upright, ink.T)
     ink = _erase(ink, level_ink, [run for run in level if run in level_lines])
+    upright_lines = box_sides | _ruling(upright, ink.T) | _margins(upright, ink.T)
     return _erase(ink.T, upright_ink, [run for run in upright if run in upright_lines]).T
 
 
@@ -48,14 +58,23 @@ def _find_runs(ink: np.ndarray) -> tuple[np.ndarray, list[Run]]:
     runs = []
     for region in measure.regionprops(measure.label(straight > FAINTEST_LINE), thin):
         shades = region.image_intensity.max(axis=0)
-        length, shade = len(shades), float(np.median(shades))
-        if shade > FAINTEST_LINE:
-            core = region.image_intensity > shade / 2
-            width = np.median(core.sum(axis=0)) - 2
-            is_straight = length > STRAIGHT * (region.axis_minor_length - 4)
-            pixels = region.coords[:, 0], region.coords[:, 1]
-            runs.append(Run(pixels, length, shade, length > SLENDER * width, is_straight))
+        if len(shades) <= sum(RUN_STEPS) or not shades.any():
+            continue
+        shade = np.percentile(shades[shades > 0], BARE_PERCENTILE)
+        core = (region.image_intensity > shade / 2).astype(int)
+        # _straight_ink has added a pixel on each side.
+        width = max(1, int(np.percentile(core.sum(axis=0)[core.any(axis=0)], BARE_PERCENTILE)) - 2)
+        is_straight = _is_straight(core.argmax(axis=0))
+        pixels = region.coords[:, 0], region.coords[:, 1]
+        runs.append(Run(pixels, len(shades), width, shade, is_straight))
     return thin, runs
+
+
+def _is_straight(rows: np.ndarray) -> bool:
+    """Whether most of these rows, one for each column, lie on one line."""
+    half = len(rows) // 2
+    offsets = rows - np.median(rows[half:] - rows[:-half]) / half * np.arange(len(rows))
+    return np.median(abs(offsets - np.median(offsets))) < max(1, WOBBLE * len(rows))
 
 
 def _straight_ink(ink: np.ndarray) -> np.ndarray:
@@ -79,14 +98,13 @@ def _straight_ink(ink: np.ndarray) -> np.ndarray:
 def _ruling(runs: list[Run], ink: np.ndarray) -> set[Run]:
     """Runs that cross the whole picture, or that are among many long ones."""
     longest = max((run.length for run in runs), default=0)
-    long = {run for run in runs if run.length > max(longest / 2, ink.shape[1] / 3)}
-    slender = {run for run in long if run.is_slender and run.is_straight}
+    long = {run for run in runs if run.length > max(longest / 2, LONG * ink.shape[1])}
+    slender = {run for run in long if run.is_slender}
     if len(slender) >= MANY_LINES:
-        shade = DARKER * np.median([run.shade for run in slender])
-        if longest > SPANNING * ink.shape[1] or sum(r.shade < shade for r in slender) >= MANY_LINES:
-            return long
+        darkest = DARKER**2 * np.median([run.shade for run in slender])
+        return {run for run in long if run.shade < darkest or run.is_straight and run.length > SPANNING * longest}
     spanning = {run for run in runs if run.length > SPANNING * ink.shape[1]}
-    return spanning if len(spanning) > 2 else spanning & slender
+    return spanning if len(spanning) > 2 else {run for run in spanning & slender if run.is_straight}
 
 
 def _underlines(runs: list[Run], ink: np.ndarray) -> set[Run]:
@@ -97,7 +115,26 @@ def _underlines(runs: list[Run], ink: np.ndarray) -> set[Run]:
     return {
         run
         for run, height in tallest.items()
-        if run.is_slender and run.length > UNDERLINE * max(height, sum(RUN_STEPS) * 2)
+        if run.is_slender and run.is_straight and run.length > UNDERLINE * max(height, sum(RUN_STEPS) * 2)
+    }
+
+
+def _margins(runs: list[Run], ink: np.ndarray) -> set[Run]:
+    """Long runs that dwarf the writing beside them. Without such writing, they may be a 1."""
+    long = {r for r in runs if r.is_slender and r.is_straight and r.length > LONG * ink.shape[1]}
+    if not long:
+        return long
+    rest = ink.copy()
+    for run in long:
+        rest[run.pixels] = 0
+    regions = measure.regionprops(measure.label(rest > INK_SHARE * rest.max()), rest)
+    masses = np.array([np.sum(region.image_intensity**2) for region in regions])
+    sizes = np.array([max(region.image.shape) for region in regions])
+    return {
+        run
+        for run in long
+        if masses[sizes < run.length / DWARFED].sum()
+        > max(masses.sum(), np.sum(ink[run.pixels] ** 2)) / 2
     }
 
 
@@ -110,7 +147,8 @@ def _box_sides(level: list[Run], upright: list[Run], shape: tuple[int, ...]) -> 
     meets = np.zeros((len(upright), len(level)), np.float32)
     for row, run in zip(meets, upright, strict=True):
         for index in set(owner.T[run.pixels].tolist()) - {-1}:
-            row[index] = run.shade < DARKER**2 * level[index].shade
+            other = level[index]
+            row[index] = run.shade < DARKER**2 * other.shade and run.width <= other.width + 1
     # Two upright runs close a rectangle if they meet the same two level ones.
     shared = meets @ meets.T
     np.fill_diagonal(shared, 0)
@@ -120,10 +158,13 @@ def _box_sides(level: list[Run], upright: list[Run], shape: tuple[int, ...]) -> 
 
 
 def _erase(ink: np.ndarray, run_ink: np.ndarray, lines: list[Run]) -> np.ndarray:
-    if not lines:
-        return ink
-    ruling = np.zeros_like(ink)
-    for line in lines:  # what is darker than the line is a stroke that lies on it
-        ruling[line.pixels] = np.minimum(run_ink[line.pixels], DARKER * line.shade)
-    rest = ndi.maximum_filter(ink - DARKER * ndi.maximum_filter(ruling, 3), (REGROWTH, 3))
-    return np.minimum(ink, ndi.grey_closing(rest, (WIDEST_LINE // 2, 1))).clip(0)
+    """Where a line is darker or thicker than usual, a stroke lies on it, and that stays."""
+    for width in sorted({line.width for line in lines}):
+        ruling = np.zeros_like(ink)
+        for line in (line for line in lines if line.width == width):
+            ruling[line.pixels] = DARKER * np.minimum(run_ink[line.pixels], line.shade)
+        ruling = ndi.maximum_filter(ruling, 3)
+        darker = ndi.maximum_filter(ink - ruling, 3)
+        thicker = ndi.grey_opening(ink, (width + BLURRED, 1)) - FRINGE * ruling
+        ink = np.minimum(ink, np.maximum(darker, ndi.maximum_filter1d(thicker, 3, axis=0))).clip(0)
+    return ink
