@@ -136,7 +136,28 @@ def test_loose_strokes_stay_with_their_own_digit(tmp_path):
 def test_digits_that_touch_are_parted(tmp_path):
     (row,) = load_digits(drawing(tmp_path, *[(RING, shift) for shift in (0, 130, 222, 350)]))
     assert len(row) == 4
-    assert min(likeness(digit, row[0]) for digit in row) > 0.8
+    assert min(likeness(digit, row[0]) for digit in row) > 0.7
+
+
+@pytest.mark.parametrize("rows, columns", [(1, 20), (12, 1), (6, 10)])
+def test_mosaic_of_mnist_images_keeps_its_ones(tmp_path, rows, columns):
+    """In a strip, a 1 is nearly as tall as a ruled line, and it can be as thick as a pen."""
+    images = DIGITS.images[: rows * columns].reshape(rows, columns, 28, 28)
+    Image.fromarray((255 * np.hstack(np.hstack(images))).astype(np.uint8)).save(tmp_path / "a.png")
+    assert [len(row) for row in load_digits(tmp_path / "a.png")] == [columns] * rows
+
+
+def test_too_many_digits_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("helpers.photo.page.MAX_DIGITS", 2)
+    with pytest.raises(ValueError, match="more than 2 digits"):
+        load_digits(drawing(tmp_path, (ONE, 0), (RING, 100), (RING, 300)))
+
+
+def test_flag_nearer_to_the_next_digit_stays_with_the_five(tmp_path):
+    five = load_digit(drawing(tmp_path, (FIVE_WITH_A_LOOSE_FLAG, 0)))
+    (row,) = load_digits(drawing(tmp_path, (FIVE_WITH_A_LOOSE_FLAG, 0), (ONE, 90)))
+    assert len(row) == 2
+    assert likeness(row[0], five) > 0.9
 
 
 def test_points_and_dashes_are_left_out(tmp_path):

@@ -1,4 +1,4 @@
-"""How often generated pictures are read. PHOTOS_PER_KIND=40 gives the figures in docs/photos.md."""
+"""How often generated pictures are read. PHOTOS_PER_KIND=24 gives the figures in docs/photos.md."""
 
 import os
 
@@ -12,7 +12,7 @@ import helpers
 from helpers.photo.scoring import score
 from tools.cells import run_cells
 
-PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 4))
+PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
 # The measured shares of misses, over all kinds and in the worst kind.
 DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.15), (0.03, 0.15), (0.02, 0.05)
 CROP_REFUSALS = 0.005

@@ -16,6 +16,7 @@ from helpers.photo.scoring import Score, score
 WIDTH, TALLEST = 5.6, 8  # inches
 LINE_HEIGHT = 0.25  # inches for a line of text
 FONT_SIZE = 11
+BOX_MARGIN = 0.06  # share of a digit's height
 RIGHT, WRONG = "#0072B2", "#B84A00"
 
 Rows = Iterable[str | Iterable[int]]
@@ -61,7 +62,7 @@ def show_answers(path: Source, answers: Rows, truth: Rows | None = None) -> None
     right, bottom = np.minimum(boxes[:, 2:].max(axis=0) + room, picture.size)
     height = min(WIDTH * (bottom - top) / (right - left), TALLEST, 2 * len(found))
     figure, axes = plt.subplots(
-        figsize=(WIDTH, height + LINE_HEIGHT * (3 + len(notes))), layout="constrained"
+        figsize=(WIDTH, height + LINE_HEIGHT * (2 + len(notes))), layout="constrained"
     )
     axes.imshow(picture, extent=(0, picture.width, picture.height, 0))
     axes.set(xlim=(left, right), ylim=(bottom, top))
@@ -103,7 +104,7 @@ def _notes(result: Score, rows_found: int, rows_typed: int) -> list[str]:
 
 
 def _draw_answer(axes: Axes, box: np.ndarray, guess: str, is_right: bool) -> None:
-    left, top, right, bottom = box
+    left, top, right, bottom = box + BOX_MARGIN * (box[3] - box[1]) * np.array([-1, -1, 1, 1])
     colour, line = (RIGHT, "-") if is_right else (WRONG, "--")
     size = right - left, bottom - top
     axes.add_patch(Rectangle((left, top), *size, fill=False, color=colour, linestyle=line))
@@ -115,10 +116,10 @@ def _draw_answer(axes: Axes, box: np.ndarray, guess: str, is_right: bool) -> Non
         annotation_clip=False,
         ha="center",
         va="bottom",
-        color="white",
+        color=colour if is_right else "white",
         fontsize=FONT_SIZE,
         fontweight="bold",
-        bbox={"boxstyle": "square,pad=0.08", "color": colour},
+        bbox={"boxstyle": "square,pad=0.04", "color": "white" if is_right else colour},
     )
 
 

@@ -12,11 +12,15 @@ HAIRLINE = 0.03  # a gap that is only a flaw in a stroke
 CLOSE = 0.15  # a gap between the two strokes of a 4
 FARTHEST = 0.3  # a gap between a 5 and its flag
 SPECK = 0.12
+TOP = 1 / 3  # a short mark beside a digit and below its top is a point or a dash
 LEVEL = 0.75  # share of their rows that two digits side by side have in common
 OVERLAP = 0.15  # and the most of their columns
 TALLEST_JOIN = 1.4
 TOUCHING = 1.6  # a mark this many times as wide as the other digits may be two
 WIDE = 1.2  # but only if it is this much wider than tall
+NARROWEST = 0.3  # width of a part
+OFF_CENTRE = 4  # strokes that are worth cutting to move a cut one digit's height from the side
+STEM = 2  # cutting along a stem costs as much as cutting this many more strokes
 HEIGHTS = (0.45, 2.5)  # of a digit, against the typical one
 RIM_HEIGHTS = (0.7, 1.4)  # scraps of shadow and table come in from the rim, so be stricter there
 FATTEST = 0.32  # stroke width of a bold digit; a faint, fat mark is a shadow
@@ -34,6 +38,17 @@ def find_digits(marks: list[Mark]) -> list[Mark]:
     widest = np.clip(TOUCHING * np.median(widths), WIDE, WIDEST) if len(widths) > 1 else WIDEST
     parts = [part for mark in marks for part in _part(mark, widest, model.height)]
     return [part for part in parts if _is_digit(part, model)]
+
+
+def only_digit(digits: list[Mark]) -> Mark:
+    """The one digit among smaller marks, or a ValueError if there are several."""
+    digit, *others = _full_sized(digits, typical(digits))
+    if others:
+        raise ValueError(
+            "it seems to hold several digits or marks. Read them all with helpers.load_digits, "
+            "or crop the picture to one upright digit."
+        )
+    return digit
 
 
 def _full_sized(marks: list[Mark], model: Mark) -> list[Mark]:
@@ -62,7 +77,13 @@ def _neighbours(marks: list[Mark], size: int) -> list[tuple[float, Mark, Mark]]:
         (outlines[i].query(outlines[j].data)[0].min() - 1, marks[i], marks[j])
         for i, j in np.argwhere(np.triu(box_gaps < FARTHEST * size, 1))
     ]
-    return sorted(pairs, key=lambda pair: pair[0])
+    return sorted(pairs, key=lambda pair: pair[0] + CLOSE * size * _is_flag_before(*pair[1:]))
+
+
+def _is_flag_before(*pair: Mark) -> bool:
+    """Whether the left mark is flat. A 5's flag can end nearer to the next digit than to the 5."""
+    left = min(pair, key=lambda mark: mark.centre[1])
+    return left.width > WIDEST * left.height
 
 
 def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> bool:
@@ -76,10 +97,11 @@ def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> b
         return gap < SPECK / 2 * size
     if gap > FARTHEST * size or whole.width > WIDEST * max(whole.height, known_height):
         return False
-    if min(one.height, other.height) < FULL_SIZED * max(one.height, other.height, known_height):
-        return True
-    shared_rows = (one.height + other.height - whole.height) / max(one.height, other.height)
     shared_columns = (one.width + other.width - whole.width) / size
+    if min(one.height, other.height) < FULL_SIZED * max(one.height, other.height, known_height):
+        is_high = small.centre[0] < large.start[0] + TOP * large.height
+        return gap < SPECK * size or shared_columns >= 0 or is_high
+    shared_rows = (one.height + other.height - whole.height) / max(one.height, other.height)
     if shared_rows < 1 - LEVEL:  # one above the other
         return gap < CLOSE * size
     if gap < HAIRLINE * size and whole.width < whole.height:
@@ -91,13 +113,15 @@ def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> b
 
 
 def _part(mark: Mark, widest: float, height: int) -> list[Mark]:
-    """Cut a mark that is too wide for one digit where it has least ink, if both parts are tall."""
+    """Cut a mark that is too wide through the fewest strokes, if that leaves two tall parts."""
     if mark.width <= widest * max(mark.height, height) or mark.is_bar:
         return [mark]
     columns = np.arange(mark.width)
     from_side = np.minimum(columns, columns[::-1]) / mark.height
-    cost = (mark.ink > 0).sum(axis=0) / mark.pen - from_side.clip(0, FULL_SIZED) * 4
-    cut = mark.start[1] + np.where(from_side > FARTHEST, cost, np.inf).argmin()
+    strokes = (np.diff((mark.ink > 0).astype(int), axis=0, prepend=0) > 0).sum(axis=0)
+    inked = (mark.ink > 0).mean(axis=0)
+    cost = strokes + STEM * inked - OFF_CENTRE * from_side.clip(0, FULL_SIZED)
+    cut = mark.start[1] + np.where(from_side > NARROWEST, cost, np.inf).argmin()
     is_left = mark.points[:, 1] < cut
     parts = [Mark(mark.points[side], mark.page) for side in (is_left, ~is_left) if side.sum() > 2]
     if len(parts) < 2 or min(part.height for part in parts) < FULL_SIZED * mark.height:

@@ -14,9 +14,10 @@ FAINTEST_INK = 0.03  # anything that takes away less of the paper's light is not
 FAINT_SHARE = 0.18  # within a digit's box, a stroke may fade to this share of its shade
 STROKE_REACH = 7  # pixels within which a darker stroke raises that threshold
 FIRST_REACH = 31  # the same, before the shade of the writing is known
-MAX_MARKS = 2000
+MAX_MARKS = 2000  # only this many of the heaviest are looked at
 SMALLEST_AREA = 6  # pixels
-UNEVEN = 14  # the same, if the paper around it varies by as much as its contrast
+LARGE = 0.25  # or this share of the picture tall, since a thick stroke of chalk is rough itself
+UNEVEN = 14  # as STANDS_OUT, if the paper around it varies by as much as its contrast
 PAPER_AROUND = 0.75  # share of a stroke's surroundings that is lighter than its edge
 LIGHTER = 0.2  # by this share of its shade
 CALM_PERCENTILE = 35  # of the steps between pixels: low enough to pass over a fine grid
@@ -26,6 +27,7 @@ FAT = 0.22  # stroke width as a share of a mark's size, above which it may be a 
 WIDEST = 1.8  # a digit's width as a multiple of its height
 BAR = 4.5  # a mark this many times as long as wide is a 1, or else a pen or a line
 SCRAP = 0.2  # a mark that keeps this near the rim, against the writing's height, is a border
+SHARPNESS_POWER = 1.5  # makes dark strokes weigh more than long, faint ones
 DOUBT = 0.2  # weight of a mark for each sign of clutter
 ALIKE = 1.6  # marks within this factor in height and in shade vouch for each other
 THICKER = 2.5  # a mark this many times as thick as the writing is an object
@@ -62,7 +64,7 @@ class Mark:
     def width(self) -> int:
         return self.stop[1] - self.start[1]
 
-    @property
+    @cached_property
     def size(self) -> int:
         return max(self.height, self.width)
 
@@ -95,7 +97,8 @@ class Mark:
     @cached_property
     def is_bar(self) -> bool:
         across, along = np.linalg.eigvalsh(np.cov(self.points.T))
-        return along > BAR**2 * across and 12 * across < (2 * self.pen) ** 2
+        thickness = np.sqrt(12 * max(across, 0))  # of a solid bar with this variance
+        return along > BAR**2 * across and thickness < 2 * self.pen
 
     @property
     def is_fat(self) -> bool:
@@ -119,8 +122,8 @@ class Mark:
             self.width > WIDEST * self.height,
             self.is_fat,
         ]
-        sharpness = np.sum(edges(np.pad(self.ink, 1)) ** 1.5)
-        return sharpness * self.height**0.5 * DOUBT ** sum(doubts)
+        sharpness = np.sum(edges(np.pad(self.ink, 1)) ** SHARPNESS_POWER)
+        return sharpness * np.sqrt(self.height) * DOUBT ** sum(doubts)
 
 
 def find_marks(ink: np.ndarray, light: np.ndarray) -> list[Mark]:
@@ -144,7 +147,8 @@ def find_marks(ink: np.ndarray, light: np.ndarray) -> list[Mark]:
     return [
         mark
         for mark in marks
-        if mark.pen < THICKER * model.pen and (model.touches_rim or mark.reach > SCRAP * model.height)
+        if mark.pen < THICKER * model.pen
+        and (model.touches_rim or mark.reach > SCRAP * model.height)
     ]
 
 
@@ -155,7 +159,9 @@ def _is_stroke(mark: Mark, light: np.ndarray, texture: np.ndarray) -> bool:
     it meets the sheet, one side is far lighter than the other.
     """
     roughness = texture[*mark.points.T].mean()
-    if len(mark.points) < SMALLEST_AREA or mark.shade < min(BOLD, STANDS_OUT * roughness):
+    is_large = mark.height > max(LARGE * max(light.shape), mark.width / WIDEST)
+    stands_out = is_large or mark.shade > min(BOLD, STANDS_OUT * roughness)
+    if len(mark.points) < SMALLEST_AREA or not stands_out:
         return False
     around, within = _across_outline(mark, light)
     is_paper = around - within > LIGHTER * mark.shade * np.maximum(around, DARKEST_PAPER)
@@ -179,19 +185,18 @@ def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _without_pens(marks: list[Mark]) -> list[Mark]:
-    """A thick bar is a 1 if it is alone, and a pen if there is finer writing beside it."""
+    """A thick bar is a 1, unless most of the writing beside it is far finer. Then it is a pen."""
+    writing = [m for m in marks if not (m.is_fat or m.touches_rim or m.width > WIDEST * m.height)]
 
     def is_pen(bar: Mark) -> bool:
-        finer = (
-            mark.size
-            for mark in marks
-            if PEN_THICKER * mark.pen < bar.pen < mark.height
-            and mark.shade > INK_SHARE * bar.shade
-            and not (mark.is_fat or mark.touches_rim or mark.width > WIDEST * mark.height)
+        votes = (
+            mark.size if PEN_THICKER * mark.pen < bar.pen else -mark.size
+            for mark in writing
+            if mark is not bar and mark.shade > INK_SHARE * bar.shade and mark.size > bar.pen
         )
-        return bar.is_bar and sum(finer) > bar.size / BAR
+        return sum(votes) > bar.size / BAR
 
-    return [mark for mark in marks if not is_pen(mark)]
+    return [mark for mark in marks if not (mark.is_bar and is_pen(mark))]
 
 
 def typical(marks: list[Mark]) -> Mark:

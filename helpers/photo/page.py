@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from helpers.photo.digits import find_digits
-from helpers.photo.marks import Mark, find_marks, typical
+from helpers.photo.marks import MAX_MARKS, Mark, find_marks, typical
 from helpers.photo.paper import find_ink, margin_for
 from helpers.photo.rows import in_rows
 from helpers.photo.ruling import erase_lines
@@ -20,8 +20,9 @@ SMALLEST_HEIGHT = 14  # pixels; a smaller mark is a speck even in the closer sea
 SURROUNDINGS = SIDE // 10  # paper kept around the writing in the closer search
 WRITING_SIZE = 0.5  # of the typical mark; smaller ones do not widen the closer search
 RIM_HEIGHT = 0.25  # share of the picture's height that writing needs if all of it touches the rim
+MAX_DIGITS = MAX_MARKS // 2
 
-NO_DIGIT = "no digit found. The page looks blank, or the writing is too faint or too small."
+NO_DIGIT = "no digit found. The page looks blank, or the writing is too faint, small or wide."
 
 
 @dataclass
@@ -40,10 +41,10 @@ def read_page(grey: Image.Image) -> Page:
     """The digits in a picture, or a ValueError if there are none."""
     margin, paper = margin_for(grey)
     grey = ImageOps.expand(grey, margin, paper)
-    side = int(np.clip(MOST_ZOOM * max(grey.size), SMALLEST_SIDE, SIDE))
+    side = _first_side(grey)
     origin, scale = np.zeros(2), max(grey.size) / side
     ink, marks = _search(grey, side)
-    if marks and side == SIDE and (model := typical(marks)).height < CLEAR_HEIGHT:
+    if marks and side >= SIDE and (model := typical(marks)).height < CLEAR_HEIGHT:
         writing = [mark for mark in marks if mark.size > WRITING_SIZE * model.height]
         start = np.min([mark.start for mark in writing], axis=0) - SURROUNDINGS
         stop = np.max([mark.stop for mark in writing], axis=0) + SURROUNDINGS
@@ -51,15 +52,24 @@ def read_page(grey: Image.Image) -> Page:
         close_up = grey.crop((origin[1], origin[0], end[1], end[0]))
         zoom = min(CLEAR_HEIGHT / model.height / scale, MOST_ZOOM)
         side = min(LARGEST_SIDE, round(zoom * max(close_up.size)))
-        _, marks = _search(close_up, side)
-        scale = max(close_up.size) / side
+        height, scale = model.height * scale, max(close_up.size) / side
+        _, marks = _search(close_up, side, height / scale)
     digits = [digit for digit in find_digits(marks) if digit.height >= SMALLEST_HEIGHT]
     if all(d.touches_rim and d.height * scale < RIM_HEIGHT * grey.height for d in digits):
         raise ValueError(NO_DIGIT)
+    if len(digits) > MAX_DIGITS:
+        raise ValueError(f"it holds more than {MAX_DIGITS} digits or marks. Crop it to fewer.")
     return Page(ink, in_rows(digits), origin - margin, scale)
 
 
-def _search(grey: Image.Image, side: int) -> tuple[np.ndarray, list[Mark]]:
+def _first_side(grey: Image.Image) -> int:
+    """A long strip needs more than SIDE to leave its digits tall enough."""
+    short, long = sorted(grey.size)
+    wanted = np.clip(CLEAR_HEIGHT * long / short, SIDE, LARGEST_SIDE)
+    return int(np.clip(MOST_ZOOM * long, SMALLEST_SIDE, wanted))
+
+
+def _search(grey: Image.Image, side: int, height: float = np.inf) -> tuple[np.ndarray, list[Mark]]:
     ink, light = find_ink(grey, side)
-    ink = erase_lines(ink)
+    ink = erase_lines(ink, height)
     return ink, find_marks(ink, light)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from helpers.photo.digits import only_digit
 from helpers.photo.image_file import Source, name_of, open_picture
 from helpers.photo.mnist_form import centre, even_strokes, fit_box, is_mnist_image
 from helpers.photo.page import SIDE, read_page
@@ -31,19 +32,23 @@ def load_digits(path: Source) -> list[np.ndarray]:
 
     `path` is as for `load_digit`. The digits must be upright and of about one size. Rows may slope
     a little. Leave a gap between digits, because two that touch can be taken for one. Points and
-    dashes are left out, but a letter is taken for a digit.
+    dashes that stand apart are left out, but a letter is taken for a digit.
 
     The result is a list with one array for each row, from top to bottom. A row of N digits is a
     float32 array of shape N×28×28×1, from left to right, which a model takes as it is.
 
-    Raises a `ValueError` that says why if the file cannot be read or holds no digit.
+    Raises a `ValueError` that says why if the file cannot be read, holds no digit or holds more
+    than 1,000.
     """
     with naming_errors(path):
         grey = open_picture(path).convert("L")
         if is_mnist_image(grey):
             rows = [[np.asarray(grey, np.float32) / 255]]
         else:
-            rows = [[fit_box(even_strokes(d.with_faint_strokes())) for d in row] for row in read_page(grey).rows]
+            rows = [
+                [fit_box(even_strokes(d.with_faint_strokes())) for d in row]
+                for row in read_page(grey).rows
+            ]
     return [np.stack([centre(digit) for digit in row])[..., None] for row in rows]
 
 
@@ -61,12 +66,7 @@ def digit_stages(path: Source) -> dict[str, np.ndarray]:
             ink = cut_out = strokes = fitted = np.asarray(grey, np.float32) / 255
         else:
             page = read_page(grey)
-            digit, *others = (digit for row in page.rows for digit in row)
-            if others:
-                raise ValueError(
-                    "it seems to hold several digits or marks. Read them all with "
-                    "helpers.load_digits, or crop the picture to one upright digit."
-                )
+            digit = only_digit([digit for row in page.rows for digit in row])
             ink, cut_out = page.ink, digit.with_faint_strokes()
             strokes = even_strokes(cut_out)
             fitted = fit_box(strokes)

@@ -20,8 +20,10 @@ SPANNING = 0.97  # share of the picture that a line crosses from side to side
 LONG = 1 / 3  # share of the picture that the lines of a sheet on a table cross
 DWARFED = 5  # an upright run this many times the size of the writing is no part of it
 UNDERLINE = 2  # a run this many times as long as its mark is tall is no part of a digit
+OVERLONG = 2.5  # nor is one this many times as long as the writing is tall
 MANY_LINES = 5  # no digit has this many long, level strokes
 DARKER = 1.3  # how much darker than its usual shade a line can get
+HEAVIER = 1.6  # how much two lines of one box or sheet can differ; a stroke differs more
 BLURRED = 2  # how much wider than usual a line can get
 FRINGE = 0.2  # share of its shade that a line has at that width
 
@@ -37,17 +39,25 @@ class Run:
     is_straight: bool
 
     @property
+    def heaviness(self) -> float:
+        return self.shade * (self.width + 1)
+
+    @property
     def is_slender(self) -> bool:
         return self.length > SLENDER * self.width
 
 
-def erase_lines(ink: np.ndarray) -> np.ndarray:
-    """The ink without its level and upright lines. Strokes that cross them stay whole."""
+def erase_lines(ink: np.ndarray, writing_height: float) -> np.ndarray:
+    """The ink without its level and upright lines. Strokes that cross them stay whole.
+
+    `writing_height` is infinite if it is not known yet.
+    """
     (level_ink, level), (upright_ink, upright) = _find_runs(ink), _find_runs(ink.T)
-    box_sides = _box_sides(level, upright, ink.shape)
-    level_lines = box_sides | _ruling(level, ink) | _underlines(level, ink)
+    known = _box_sides(level, upright, ink.shape)
+    known |= {r for r in level + upright if r.is_slender and r.length > OVERLONG * writing_height}
+    level_lines = known | _ruling(level, ink) | _underlines(level, ink)
     ink = _erase(ink, level_ink, [run for run in level if run in level_lines])
-    upright_lines = box_sides | _ruling(upright, ink.T) | _margins(upright, ink.T)
+    upright_lines = known | _ruling(upright, ink.T) | _margins(upright, ink.T)
     return _erase(ink.T, upright_ink, [run for run in upright if run in upright_lines]).T
 
 
@@ -64,7 +74,7 @@ def _find_runs(ink: np.ndarray) -> tuple[np.ndarray, list[Run]]:
         core = (region.image_intensity > shade / 2).astype(int)
         # _straight_ink has added a pixel on each side.
         width = max(1, int(np.percentile(core.sum(axis=0)[core.any(axis=0)], BARE_PERCENTILE)) - 2)
-        is_straight = _is_straight(core.argmax(axis=0))
+        is_straight = any(_is_straight(side.argmax(axis=0)) for side in (core, core[::-1]))
         pixels = region.coords[:, 0], region.coords[:, 1]
         runs.append(Run(pixels, len(shades), width, shade, is_straight))
     return thin, runs
@@ -98,11 +108,15 @@ def _straight_ink(ink: np.ndarray) -> np.ndarray:
 def _ruling(runs: list[Run], ink: np.ndarray) -> set[Run]:
     """Runs that cross the whole picture, or that are among many long ones."""
     longest = max((run.length for run in runs), default=0)
-    long = {run for run in runs if run.length > max(longest / 2, LONG * ink.shape[1])}
+    long = {run for run in runs if run.length > max(longest / 2, LONG * max(ink.shape))}
     slender = {run for run in long if run.is_slender}
     if len(slender) >= MANY_LINES:
-        darkest = DARKER**2 * np.median([run.shade for run in slender])
-        return {run for run in long if run.shade < darkest or run.is_straight and run.length > SPANNING * longest}
+        darkest = HEAVIER * np.median([run.shade for run in slender])
+        return {
+            run
+            for run in long
+            if run.shade < darkest or run.is_straight and run.length > SPANNING * longest
+        }
     spanning = {run for run in runs if run.length > SPANNING * ink.shape[1]}
     return spanning if len(spanning) > 2 else {run for run in spanning & slender if run.is_straight}
 
@@ -115,7 +129,9 @@ def _underlines(runs: list[Run], ink: np.ndarray) -> set[Run]:
     return {
         run
         for run, height in tallest.items()
-        if run.is_slender and run.is_straight and run.length > UNDERLINE * max(height, sum(RUN_STEPS) * 2)
+        if run.is_slender
+        and run.is_straight
+        and run.length > UNDERLINE * max(height, sum(RUN_STEPS) * 2)
     }
 
 
@@ -147,8 +163,9 @@ def _box_sides(level: list[Run], upright: list[Run], shape: tuple[int, ...]) -> 
     meets = np.zeros((len(upright), len(level)), np.float32)
     for row, run in zip(meets, upright, strict=True):
         for index in set(owner.T[run.pixels].tolist()) - {-1}:
-            other = level[index]
-            row[index] = run.shade < DARKER**2 * other.shade and run.width <= other.width + 1
+            is_squarish = run.is_slender and run.length > level[index].length / 2
+            leeway = HEAVIER**2 if is_squarish else HEAVIER  # two 1s between ruled lines are not
+            row[index] = run.heaviness < leeway * level[index].heaviness
     # Two upright runs close a rectangle if they meet the same two level ones.
     shared = meets @ meets.T
     np.fill_diagonal(shared, 0)
