@@ -6,8 +6,10 @@ from .feeding import batches as batches
 from .feeding import in_order as in_order
 from .fusing import fused as fused
 from .interactive import drawing_pad as drawing_pad
+from .interactive import explore_convolution as explore_convolution
 from .interactive import explore_dropout as explore_dropout
 from .interactive import explore_weight_scale as explore_weight_scale
+from .interactive import playground as playground
 from .photo import digit_stages as digit_stages
 from .photo import load_digit as load_digit
 from .pictures import plot_confusion as plot_confusion

@@ -1,15 +1,19 @@
 """Turn Keras models into the steps that static/network.js runs."""
 
-import base64
+import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from helpers.interactive.digits import as_text
+
 if TYPE_CHECKING:
     import keras
 
 MAX_PARAMETERS = 400_000  # 2.1 MB as text, which leaves room for the rest of a 3 MB page
+# Keras's layers that are meant to act during training only: dropout, noise and augmentation.
+TRAINING_ONLY = re.compile(r"Rand.*|.*Dropout.*|GaussianNoise|AugMix|CutMix|MixUp|Mosaic")
 # Options that network.js knows at one value only.
 FIXED_OPTIONS = {
     "data_format": "channels_last",
@@ -41,17 +45,31 @@ def export_models(models: Mapping[str, "keras.Sequential"]) -> list[dict[str, An
 
 
 def _model_steps(name: str, model: "keras.Sequential") -> Iterator[dict[str, Any]]:
-    for layer in model.layers:
+    layers = list(_flattened(model))
+    for layer in layers:
         try:
-            yield from _layer_steps(layer, is_last=layer is model.layers[-1])
+            yield from _layer_steps(layer, is_last=layer is layers[-1])
         except ValueError as error:
             where = f"layer {layer.name!r} ({type(layer).__name__}) of {name!r}"
             raise ValueError(f"The pad can't run {where}: {error}.") from None
 
 
-def _layer_steps(layer: "keras.Layer", is_last: bool) -> Iterator[dict[str, Any]]:
+def _kind(layer: "keras.Layer") -> str:
     # Someone's own class may have a built-in's name and compute something else.
-    kind = type(layer).__name__ if type(layer).__module__.startswith("keras.") else None
+    return type(layer).__name__ if type(layer).__module__.startswith("keras.") else ""
+
+
+def _flattened(group: "keras.Layer") -> Iterator["keras.Layer"]:
+    for layer in group.layers:
+        yield from _flattened(layer) if _kind(layer) in ("Sequential", "Pipeline") else [layer]
+
+
+def _layer_steps(layer: "keras.Layer", is_last: bool) -> Iterator[dict[str, Any]]:
+    kind = _kind(layer)
+    if TRAINING_ONLY.fullmatch(kind):
+        if kind == "RandomCrop":
+            raise ValueError("it changes the size of the image")
+        return
     if kind in ("Conv2D", "Dense"):  # a dense layer is a 1×1 convolution
         kernel = np.asarray(layer.kernel)
         bias = layer.bias if layer.use_bias else np.zeros(kernel.shape[-1])
@@ -68,7 +86,7 @@ def _layer_steps(layer: "keras.Layer", is_last: bool) -> Iterator[dict[str, Any]
         yield {"op": kind, "scale": _pack(layer.scale), "offset": _pack(layer.offset)}
     elif kind in ("ReLU", "Flatten"):
         yield {"op": kind}
-    elif kind not in ("Activation", "Dropout") and not (kind == "Softmax" and is_last):
+    elif kind != "Activation" and not (kind == "Softmax" and is_last):
         raise ValueError("this kind of layer is not supported here")
     for option, value in FIXED_OPTIONS.items():
         if getattr(layer, option, value) != value:
@@ -88,4 +106,4 @@ def _pack(values: Any) -> str:
     array = np.asarray(values).astype("<f4")
     if not np.isfinite(array).all():
         raise ValueError("its weights are not finite, so training has diverged")
-    return base64.b64encode(array.tobytes()).decode()
+    return as_text(array.tobytes())

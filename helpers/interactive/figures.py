@@ -1,32 +1,33 @@
 """Interactive figures, each one piece of HTML that needs neither a kernel nor a network."""
 
-import html
-import json
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from string import Template
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from IPython.display import HTML
 from numpy.typing import ArrayLike
 
-from helpers.data import Split
+from helpers.data import Mnist, Split
+from helpers.interactive.digits import pack_digits, typical_digits
 from helpers.interactive.export import export_models
+from helpers.interactive.page import figure, script
 
 if TYPE_CHECKING:
     import keras
-
-STATIC = Path(__file__).with_name("static")
 
 
 def explore_weight_scale(
     stds: ArrayLike, activations: ArrayLike, gradients: ArrayLike, marks: Mapping[str, float]
 ) -> HTML:
-    """A slider over `stds`, with `marks` named on it, and the signal's size in each layer.
+    """A slider over the size of the starting weights, and the signal's size in each layer.
 
-    `activations`, and the `gradients` with respect to them, have a row of RMS sizes for each std.
+    `stds` is a rising list of standard deviations. `activations`, and the `gradients` with respect
+    to them, have one row for each of those, with the root mean square of each layer, from the
+    first to the last. The sizes must be positive and finite.
+
+    `marks` names some of the `stds`, as in `{"He": 0.141}`, and each gets a button. If one is
+    called "He", the slider starts there, and the figure says how far from it the last layer
+    becomes 100 times weaker or stronger than the first.
     """
     scales = np.asarray(stds, float)
     if scales.ndim != 1 or len(scales) < 2 or not (np.diff(scales) > 0).all():
@@ -43,11 +44,16 @@ def explore_weight_scale(
         if not np.isclose(scales, std, rtol=0.01).any():
             raise ValueError(f"The mark {name!r} is at {std}, which is not among stds.")
         data["marks"].append({"text": name, "index": int(np.abs(scales - std).argmin())})
-    return _figure("weight_scale", "explorer", ["chart", "slider"], data)
+    return figure("weight_scale", data, layout="explorer")
 
 
 def explore_dropout(sweep: Mapping[float, Sequence["keras.callbacks.History"]]) -> HTML:
-    """A slider over dropout rates. `sweep` holds, for each rate, one history per seed."""
+    """A slider over dropout rates, with the training and validation curves and the gap between.
+
+    `sweep` maps each of two or more rates to its runs: one Keras `History` for each seed. Every
+    run needs `loss`, `accuracy`, `val_loss` and `val_accuracy`, for the same number of epochs.
+    A run that has diverged raises a `ValueError`.
+    """
     rates = sorted(sweep)
     if len(rates) < 2 or not all(sweep.values()):
         raise ValueError("The sweep needs at least two dropout rates, each with a history.")
@@ -65,33 +71,40 @@ def explore_dropout(sweep: Mapping[float, Sequence["keras.callbacks.History"]]) 
             {name: reduce(seeds, 0).round(5).tolist() for name, reduce in summaries.items()}
             for seeds in curves
         ]
-    return _figure("dropout", "explorer", ["chart", "slider"], data)
+    return figure("dropout", data, layout="explorer")
 
 
 def drawing_pad(models: Mapping[str, "keras.Sequential"], samples: Split) -> HTML:
-    """A pad to draw on, read by `models`, which take 28×28×1 images from 0 to 1."""
-    examples = []
-    for digit in np.unique(samples.labels).tolist():
-        images = samples.images[samples.labels == digit].reshape(-1, 28 * 28)
-        # The one nearest to its class's average: the first 5 in the test set looks like a 6.
-        typical = images[np.linalg.norm(images - images.mean(0), axis=1).argmin()]
-        examples.append({"digit": digit, "pixels": (255 * typical).round().astype(int).tolist()})
-    data = {"models": export_models(models), "samples": examples}
-    return _figure("pad", "pad", ["network", "ink"], data)
+    """A pad to draw a digit on, with each model's answer and a CNN's first feature maps.
+
+    `models` maps a name to a built `keras.Sequential` model, which takes 28×28×1 images from 0 to 1
+    and has ten outputs. Together they may have up to 400,000 parameters. The pad offers one typical
+    image of each digit in `samples`, and opens with one of them already read.
+
+    The pad runs `Rescaling`, `Conv2D`, `BatchNormalization`, `ReLU`, `MaxPooling2D`, `Flatten`,
+    `Dense` and a final softmax, also inside a nested `Sequential`. It skips dropout, noise and
+    augmentation layers such as `RandomRotation`, which act only during training. Any other layer
+    or option raises a `ValueError` that names it. So does `RandomCrop`, which resizes.
+    """
+    return figure("pad", {"models": export_models(models), "samples": typical_digits(samples)})
 
 
-def _figure(name: str, layout: str, imports: list[str], data: dict[str, Any]) -> HTML:
-    def read(file: str) -> str:
-        return (STATIC / file).read_text(encoding="utf-8")
+def explore_convolution(samples: Split) -> HTML:
+    """A 3×3 filter to slide over a digit, with its patch, their products and the feature map.
 
-    modules = "".join(read(f"{module}.js") for module in ["figure", *imports, name])
-    # A page opened from a file may not import modules, so they are joined into one script.
-    script = re.sub(r"^import [^;]*;|^export ", "", modules, flags=re.MULTILINE)
-    page = Template(read("figure.html")).substitute(
-        name=name,
-        data=html.escape(json.dumps(data, separators=(",", ":"))),
-        style=read("figure.css") + read(f"{layout}.css"),
-        layout=read(f"{layout}.html"),
-        script=script,
-    )
-    return HTML(page)
+    The reader chooses or edits the filter, and sets the stride (1 to 3) and the padding. The
+    numbers are those of Keras's `Conv2D` with no bias and no activation, on pixels rounded to two
+    decimal places. The figure offers one typical 28×28 image of each digit in `samples`.
+    """
+    return figure("convolution", {"samples": typical_digits(samples)})
+
+
+def playground(mnist: Mnist) -> HTML:
+    """A dense network that trains in the page, with menus for its shape, optimiser and data.
+
+    `mnist` is what `load_mnist` returns. The figure carries 10,000 of its training images and
+    2,000 of its validation images, at 16 levels of grey. For MNIST that adds about 1.6 MB to the
+    page; images with more ink add more. Fewer images, or labels outside 0 to 9, raise a
+    `ValueError`. The test set is not used, and TensorFlow is not needed.
+    """
+    return figure("playground", {"digits": pack_digits(mnist), "worker": script("training_worker")})

@@ -1,8 +1,30 @@
-// A line chart with fixed axes and a readout under it, drawn at the width that it is given.
-import { add, onResize } from "./figure.js";
+// A line chart with a readout under it, drawn at the width that it is given.
+import { add, clamp, onResize } from "./figure.js";
 
-const HEIGHT = 240;
 const MARGIN = { left: 62, right: 34, top: 10, bottom: 40 };
+
+const shortNumber = (value) => value < 1e4 ? String(value) : value.toExponential();
+
+// `format` writes a tick, and `value` a number in the readout.
+export const METRICS = {
+  loss: {
+    title: "Loss",
+    yLabel: "Cross-entropy",
+    format: shortNumber,
+    value: (loss) => loss < 100 ? loss.toFixed(3) : shortNumber(Number(loss.toPrecision(3))),
+  },
+  accuracy: {
+    title: "Accuracy",
+    yLabel: "Correct (%)",
+    format: (share) => String(Number((100 * share).toFixed(4))),
+    value: (share) => `${(100 * share).toFixed(1)}%`,
+  },
+};
+
+/** Values as points, at x = 1, 2, 3... */
+export function numbered(values) {
+  return values.map((value, i) => [i + 1, value]);
+}
 
 /** Multiples of a round whole or decimal step that cover low to high in about `count` steps. */
 export function roundTicks(low, high, count, smallestStep = 1e-6) {
@@ -15,43 +37,51 @@ export function roundTicks(low, high, count, smallestStep = 1e-6) {
 }
 
 /**
- * Adds a chart whose x runs from 1 to `length`, and returns update({shapes, headline, detail}).
- * A shape is {style} with a `line`, a `band` between two lines, or a `bracket` at the right edge.
+ * Adds a chart, and returns update({shapes, headline, detail}), which may also change the axes.
+ * A shape is {style} with a line's `points`, a `band` between two such lines, a `dot`, or a
+ * `bracket` at the right edge. A screen reader announces each readout, unless the chart `isQuiet`.
  */
-export function chart(root, axes) {
+export function chart(root, { title, height = 240, isQuiet = false, ...axes }) {
   const panel = add(root.querySelector(".panels"), "section");
-  add(panel, "h4", {}, axes.title);
-  const svg = add(panel, "svg", { height: HEIGHT, role: "img", "aria-label": axes.title });
-  const readout = add(panel, "p", { class: "readout", role: "status" });
-  let shapes = [];
-  const redraw = () => drawChart(svg, panel.clientWidth, axes, shapes);
+  add(panel, "h4", {}, title);
+  const svg = add(panel, "svg", { height, role: "img", "aria-label": title });
+  const readout = add(panel, "p", { class: "readout", ...(isQuiet ? {} : { role: "status" }) });
+  let drawing = null;
+  const redraw = () => drawing && drawChart(svg, panel.clientWidth, height, drawing);
   onResize(panel, redraw);
-  return (state) => {
-    shapes = state.shapes;
+  return ({ headline, detail, ...state }) => {
+    drawing = { ...axes, ...state };
     redraw();
     readout.replaceChildren();
-    add(readout, "strong", {}, state.headline);
-    add(readout, "span", {}, state.detail);
+    add(readout, "strong", {}, headline);
+    add(readout, "span", {}, detail);
   };
 }
 
-/** Fills in the title, and the legend from {style: text}. */
-export function describe(root, title, legend) {
-  root.querySelector("h3").textContent = title;
-  for (const [style, text] of Object.entries(legend)) {
+/** Adds a small sample of a line or a band. */
+export function swatch(parent, style) {
+  const d = style.includes("band") ? "M0 1H26V11H0Z" : "M0 6H26";
+  add(add(parent, "svg", { width: 26, height: 12 }), "path", { d, class: style });
+}
+
+/** Fills in the legend from {style: text}. */
+export function legend(root, entries) {
+  for (const [style, text] of Object.entries(entries)) {
     const entry = add(root.querySelector(".legend"), "li");
-    const d = style.includes("band") ? "M0 1H26V11H0Z" : "M0 6H26";
-    add(add(entry, "svg", { width: 26, height: 12 }), "path", { d, class: style });
+    swatch(entry, style);
     entry.append(text);
   }
 }
 
-function drawChart(svg, fullWidth, { length, xLabel, yLabel, yTicks, format }, shapes) {
+function drawChart(svg, fullWidth, fullHeight, { xRange, xLabel, yLabel, yTicks, format, shapes }) {
   const width = fullWidth - MARGIN.left - MARGIN.right;
-  const height = HEIGHT - MARGIN.top - MARGIN.bottom;
+  const height = fullHeight - MARGIN.top - MARGIN.bottom;
   if (width <= 0) return; // hidden, for now
-  const x = (position) => width * (position - 1) / (length - 1);
+  const [first, last] = xRange;
+  const x = (position) => width * (position - first) / (last - first);
   const y = (value) => height * (yTicks.at(-1) - value) / (yTicks.at(-1) - yTicks[0]);
+  // Printing changes the width and runs no script, so the drawing must be able to shrink.
+  svg.setAttribute("viewBox", `0 0 ${fullWidth} ${fullHeight}`);
   svg.replaceChildren();
   const plot = add(svg, "g", { transform: `translate(${MARGIN.left} ${MARGIN.top})` });
 
@@ -62,8 +92,8 @@ function drawChart(svg, fullWidth, { length, xLabel, yLabel, yTicks, format }, s
     label.append(text);
     if (exponent) add(label, "tspan", { dy: -5, "font-size": 10 }, exponent);
   }
-  const xTicks = roundTicks(1, length, 5, 1).filter((tick) => x(tick) > 20 && tick <= length);
-  for (const tick of [1, ...xTicks]) {
+  const xTicks = roundTicks(first, last, 5, 1).filter((tick) => x(tick) > 20 && tick <= last);
+  for (const tick of [first, ...xTicks]) {
     add(plot, "path", { class: "axis", d: `M${x(tick)} ${height}v4` });
     add(plot, "text", { x: x(tick), y: height + 17 }, tick);
   }
@@ -73,15 +103,23 @@ function drawChart(svg, fullWidth, { length, xLabel, yLabel, yTicks, format }, s
 
   // A nested drawing clips the curves that leave the axes.
   const clipped = add(plot, "svg", { width, height });
-  const points = (values) => values.map((value, i) => `${x(i + 1)},${y(value)}`);
-  for (const { style, line, band, bracket, text } of shapes) {
-    if (line) add(clipped, "polyline", { class: style, points: points(line).join(" ") });
+  const path = (points) => points.map(([at, value]) => `${x(at)},${y(value)}`).join(" ");
+  for (const { style, points, band, dot, bracket, text } of shapes) {
+    if (points) add(clipped, "polyline", { class: style, points: path(points) });
     if (band) {
-      const outline = [...points(band[0]), ...points(band[1]).reverse()];
-      add(clipped, "polygon", { class: style, points: outline.join(" ") });
+      add(clipped, "polygon", {
+        class: style,
+        points: path([...band[0], ...band[1].toReversed()]),
+      });
+    }
+    if (dot) {
+      const [cx, cy] = [x(dot[0]), clamp(y(dot[1]), 0, height)];
+      add(plot, "circle", { class: `dot ${style}`, cx, cy, r: 4 });
+      const corner = { x: Math.min(cx + 7, width - 30), y: Math.min(cy + 5, height - 4) };
+      if (text) add(plot, "text", { class: `dot ${style}`, ...corner }, text);
     }
     if (bracket) {
-      const [from, to] = bracket.map((value) => Math.min(Math.max(y(value), 0), height));
+      const [from, to] = bracket.map((value) => clamp(y(value), 0, height));
       add(plot, "path", { class: style, d: `M${width + 2} ${from}h4V${to}h-4` });
       add(plot, "text", { x: width + 21, y: (from + to) / 2 + 3 }, text);
     }

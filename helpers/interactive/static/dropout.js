@@ -1,25 +1,14 @@
 // Training and validation curves, and the gap between them, at each dropout rate.
-import { chart, describe, roundTicks } from "./chart.js";
+import { chart, legend, METRICS, numbered, roundTicks } from "./chart.js";
 import { mount } from "./figure.js";
 import { slider } from "./slider.js";
 
-const METRICS = {
-  loss: {
-    title: "Loss",
-    yLabel: "Cross-entropy",
-    perfect: 0,
-    worse: +1,
-    format: String,
-    value: (loss) => loss.toFixed(3),
-    gap: (size) => size.toFixed(3),
-  },
+const GAP_METRICS = {
+  loss: { ...METRICS.loss, perfect: 0, worse: +1, gap: (size) => size.toFixed(3) },
   accuracy: {
-    title: "Accuracy",
-    yLabel: "Correct (%)",
+    ...METRICS.accuracy,
     perfect: 1,
     worse: -1,
-    format: (share) => String(Number((100 * share).toFixed(4))),
-    value: (share) => `${(100 * share).toFixed(1)}%`,
     gap: (size) => `${(100 * size).toFixed(1)} points`,
   },
 };
@@ -47,11 +36,11 @@ function compare(metric, yTicks, training, validation) {
   const hidden = ends[0] < yTicks[0] || ends[0] > yTicks.at(-1) ? " (off the chart)" : "";
   return {
     shapes: [
-      { style: "band gap", band: [training.mean, validation.mean] },
-      { style: "band first", band: [training.low, training.high] },
-      { style: "band second", band: [validation.low, validation.high] },
-      { style: "line first dashed", line: training.mean },
-      { style: "line second", line: validation.mean },
+      { style: "band gap", band: [training.mean, validation.mean].map(numbered) },
+      { style: "band first", band: [training.low, training.high].map(numbered) },
+      { style: "band second", band: [validation.low, validation.high].map(numbered) },
+      { style: "line first dashed", points: numbered(training.mean) },
+      { style: "line second", points: numbered(validation.mean) },
       { style: "bracket", bracket: ends, text: "gap" },
     ],
     headline: `Gap ${metric.gap(Math.abs(gap))}: validation is ${side}`,
@@ -62,21 +51,22 @@ function compare(metric, yTicks, training, validation) {
 
 mount("dropout", (root, data) => {
   const seeds = [...new Set(data.seeds)].join(" or ");
-  describe(root, "How dropout changes the gap between training and validation", {
+  legend(root, {
     "line first dashed": "training (dropout on)",
     "line second": "validation",
     "band gap": "gap",
     ...(seeds === "1" ? {} : { "band second": `range over ${seeds} seeds` }),
   });
-  const panels = Object.entries(METRICS).map(([name, metric]) => {
+  const panels = Object.entries(GAP_METRICS).map(([name, metric]) => {
     const [training, validation] = [data[name], data[`val_${name}`]];
     const yTicks = sharedTicks(metric, training, validation);
-    const length = training[0].mean.length;
-    const update = chart(root, { ...metric, xLabel: "Epoch", length, yTicks });
+    const xRange = [1, training[0].mean.length];
+    const update = chart(root, { ...metric, xLabel: "Epoch", xRange, yTicks });
     return (index) => update(compare(metric, yTicks, training[index], validation[index]));
   });
   const values = data.rates.map((rate) => String(Number(rate.toPrecision(3))));
   slider(root, {
+    title: "How dropout changes the gap between training and validation",
     label: "Dropout rate",
     values,
     marks: values.map((text, index) => ({ text, index })),

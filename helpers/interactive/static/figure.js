@@ -9,6 +9,8 @@ export function mount(name, build) {
     // A shadow root keeps out the page's styles, and its maths typesetter.
     const root = host.attachShadow({ mode: "open" });
     root.append(template.content.cloneNode(true));
+    // A click on the figure's text must not take the keyboard away from it.
+    root.querySelector(".card").tabIndex = -1;
     // The book turns the page on arrow keys, unless it can see that a control has the focus.
     host.addEventListener("keydown", (event) => {
       if (event.key.startsWith("Arrow")) event.stopPropagation();
@@ -24,6 +26,10 @@ export function add(parent, tag, attributes = {}, text = "") {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.textContent = text;
   return parent.appendChild(element);
+}
+
+export function clamp(value, lowest, highest) {
+  return Math.min(Math.max(value, lowest), highest);
 }
 
 /** Calls redraw when the element's width changes, which includes its first being shown. */

@@ -1,23 +1,21 @@
 // The drawing pad: takes strokes, and shows what each network makes of them.
+import { onArrows, onClick, onDrag } from "./controls.js";
 import { add, mount } from "./figure.js";
-import { centred, PEN_WIDTH, rasterise, shifted, SIDE } from "./ink.js";
+import { centred, centredPicture, inkPoints, PEN_WIDTH, rasterise, shifted } from "./ink.js";
+import { indexOfLargest } from "./matrix.js";
 import { loadNetwork } from "./network.js";
+import { PIXELS, SIDE } from "./packed.js";
+import { normalised, paint, sampleButtons } from "./pictures.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const BLANK = new Float32Array(SIDE * SIDE);
+const BLANK = new Float64Array(PIXELS);
 
-/** Paints values from 0 to 1 as black ink, one canvas pixel each. */
-function paint(canvas, values, width = SIDE) {
-  const image = new ImageData(width, values.length / width);
-  values.forEach((value, i) => image.data[4 * i + 3] = 255 * value);
-  Object.assign(canvas, { width, height: image.height });
-  canvas.getContext("2d").putImageData(image, 0, 0);
-}
-
-function paintStrokes(canvas, strokes) {
+function paintPad(canvas, picture, strokes) {
+  const underneath = document.createElement("canvas");
+  paint(underneath, picture);
   canvas.width = canvas.height = 20 * SIDE;
   const pen = canvas.getContext("2d");
   pen.scale(20, 20);
+  pen.drawImage(underneath, 0, 0);
   Object.assign(pen, { lineWidth: PEN_WIDTH, lineCap: "round", lineJoin: "round" });
   for (const stroke of strokes) {
     pen.moveTo(stroke[0][0] + 0.01, stroke[0][1]); // a line of no length would leave no dot
@@ -41,7 +39,7 @@ function probabilityChart(parent, name) {
   add(panel, "p", { class: "note axis-label" }, "Probability (%) of each digit");
 
   return (probabilities) => {
-    const best = probabilities?.indexOf(Math.max(...probabilities));
+    const best = probabilities && indexOfLargest(probabilities);
     verdict.replaceChildren(probabilities ? "Reads " : "Nothing to read yet");
     if (probabilities) {
       add(verdict, "strong", {}, best);
@@ -66,9 +64,8 @@ function featureMaps(section, { name, predict }) {
   return (maps) =>
     tiles.forEach((tile, channel) => {
       const map = maps?.values.filter((_, i) => i % channels === channel) ??
-        new Float32Array(width * height);
-      const peak = Math.max(...map, 1e-6);
-      paint(tile, map.map((value) => value / peak), width);
+        new Float64Array(width * height);
+      paint(tile, normalised(map), width);
     });
 }
 
@@ -92,72 +89,54 @@ function results(root, models) {
   };
 }
 
+/** The image that the networks are given. */
+function networkInput({ sample, offset, strokes }, isCentring) {
+  const drawn = rasterise(strokes);
+  const seen = shifted(sample ?? BLANK, offset).map((ink, i) => Math.max(ink, drawn[i]));
+  if (!isCentring) return seen;
+  if (!strokes.length) return sample ?? BLANK; // MNIST's own digits come centred
+  return sample ? centredPicture(seen) : centred(strokes);
+}
+
+/** The ink after a move. It stops at the edge, so the networks read only what can be seen. */
+function moved(ink, [dx, dy]) {
+  const move = ([x, y]) => [x + dx, y + dy];
+  const points = [...inkPoints(shifted(ink.sample ?? BLANK, ink.offset)), ...ink.strokes.flat()];
+  if (points.flatMap(move).some((position) => position < 0 || position > SIDE)) return ink;
+  return { ...ink, offset: move(ink.offset), strokes: ink.strokes.map((line) => line.map(move)) };
+}
+
 mount("pad", (root, { models, samples }) => {
   const pad = root.querySelector(".pad");
+  const hint = root.querySelector(".hint");
   const centring = root.querySelector("[role=switch]");
   const show = results(root, models);
-  // The pad holds either strokes or a sample, which the arrow keys may have moved.
-  let strokes = [];
-  let sample = null;
-  let pointer = null;
+  let ink; // strokes, on top of a sample if there is one
 
   function refresh() {
-    root.querySelector(".hint").hidden = Boolean(sample) || strokes.length > 0;
-    if (sample) {
-      const moved = shifted(sample.pixels, sample.offset);
-      paint(pad, moved);
-      show(centring.checked ? sample.pixels : moved); // MNIST's own digits come centred
-    } else {
-      paintStrokes(pad, strokes);
-      show(centring.checked && strokes.length ? centred(strokes) : rasterise(strokes));
-    }
+    pad.parentElement.classList.toggle("example", ink.isExample);
+    hint.textContent = ink.isExample ? "Draw here to replace this example" : "Draw a digit here";
+    hint.hidden = !ink.isExample && Boolean(ink.sample || ink.strokes.length);
+    paintPad(pad, shifted(ink.sample ?? BLANK, ink.offset), ink.strokes);
+    show(networkInput(ink, centring.checked));
   }
 
-  function reset(newSample = null) {
-    [strokes, sample, pointer] = [[], newSample, null];
+  function reset(sample = null, isExample = false) {
+    ink = { sample, isExample, offset: [0, 0], strokes: [] };
     refresh();
   }
 
-  function extendStroke({ clientX, clientY }) {
-    const { left, top, width } = pad.getBoundingClientRect();
-    const onPad = (distance) => Math.min(Math.max(SIDE * distance / width, 0), SIDE);
-    strokes.at(-1).push([onPad(clientX - left), onPad(clientY - top)]);
+  onDrag(pad, (point, isFirst) => {
+    if (ink.isExample) reset(); // the reader did not choose it, and wants to draw their own
+    if (isFirst || !ink.strokes.length) ink.strokes.push([]);
+    ink.strokes.at(-1).push(point.map((share) => SIDE * share));
     refresh();
-  }
-
-  pad.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || pointer !== null) return; // a right click, or a second finger
-    [sample, pointer] = [null, event.pointerId];
-    pad.setPointerCapture(pointer);
-    strokes.push([]);
-    extendStroke(event);
   });
-  pad.addEventListener("pointermove", (event) => {
-    if (event.pointerId === pointer) extendStroke(event);
-  });
-  pad.addEventListener("lostpointercapture", (event) => {
-    if (event.pointerId === pointer) pointer = null;
-  });
-  // On the whole figure, so that the keys work straight after choosing a sample.
-  root.addEventListener("keydown", (event) => {
-    if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const [dx, dy] = ARROWS[event.key];
-    const move = ([x, y]) => [x + dx, y + dy];
-    strokes = strokes.map((stroke) => stroke.map(move));
-    if (sample) sample.offset = move(sample.offset);
+  onArrows(root, (direction) => {
+    ink = moved(ink, direction);
     refresh();
   });
   centring.addEventListener("change", refresh);
-  root.querySelector(".clear").addEventListener("click", () => reset());
-
-  for (const { digit, pixels: bytes } of samples) {
-    const pixels = Float32Array.from(bytes, (byte) => byte / 255);
-    const button = add(root.querySelector(".samples"), "button", {
-      "aria-label": `Sample ${digit}`,
-    });
-    paint(add(button, "canvas"), pixels);
-    button.addEventListener("click", () => reset({ pixels, offset: [0, 0] }));
-  }
-  refresh();
+  onClick(root, ".clear", reset);
+  reset(sampleButtons(root, samples, reset), true);
 });

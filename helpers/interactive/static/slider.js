@@ -1,17 +1,19 @@
 // A slider over a list of settings, some of which are marked with a button.
-import { add, onResize } from "./figure.js";
+import { addButton, markChosen } from "./controls.js";
+import { onResize } from "./figure.js";
 
 /** `values` are the settings as text; `marks` are {text, index}; show(index) draws one. */
-export function slider(root, { label, values, marks, start, show }) {
+export function slider(root, { title, label, values, marks, start, show }) {
   const input = root.querySelector("input[type=range]");
   const track = root.querySelector(".track");
+  root.querySelector("h3").textContent = title;
   root.querySelector("label").textContent = label;
   input.max = values.length - 1;
 
-  const buttons = marks.toSorted((a, b) => a.index - b.index).map(({ text, index }) => {
-    const button = add(track, "button", { class: "mark", "data-index": index }, text);
+  const ordered = marks.toSorted((a, b) => a.index - b.index);
+  const buttons = ordered.map(({ text, index }) => {
+    const button = addButton(track, text, () => select(index), { class: "mark" });
     button.style.setProperty("--position", index / input.max);
-    button.addEventListener("click", () => select(index));
     return button;
   });
 
@@ -19,9 +21,7 @@ export function slider(root, { label, values, marks, start, show }) {
     input.value = index;
     input.setAttribute("aria-valuetext", values[index]);
     root.querySelector(".value").textContent = values[index];
-    for (const button of buttons) {
-      button.setAttribute("aria-pressed", Number(button.dataset.index) === index);
-    }
+    markChosen(buttons, ordered.findIndex((mark) => mark.index === index));
     show(index);
   }
 

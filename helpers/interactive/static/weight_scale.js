@@ -1,32 +1,59 @@
 // Activations and gradients across the layers, at each weight scale. Sizes arrive as log10.
-import { chart, describe, roundTicks } from "./chart.js";
+import { chart, legend, numbered, roundTicks } from "./chart.js";
 import { mount } from "./figure.js";
 import { slider } from "./slider.js";
 
 // A signal "holds" if it crosses the whole network within this many powers of ten.
-const HOLDS_WITHIN = 1;
+const HOLDS_WITHIN = 2;
+
+const changeAcross = (logSizes) => logSizes.at(-1) - logSizes[0];
 
 /** The readout for log sizes given in the order in which the signal passes them. */
-function judge(name, logSizes) {
-  const change = logSizes.at(-1) - logSizes[0];
+function judge(name, logSizes, [from, to]) {
+  const change = changeAcross(logSizes);
   const factor = (10 ** (change / (logSizes.length - 1))).toFixed(2);
   let verdict = "holds";
   if (Math.abs(change) > HOLDS_WITHIN) verdict = change < 0 ? "vanishes" : "explodes";
+  const times = readable(Math.abs(change));
+  const comparison = `${times} times ${change < 0 ? "weaker" : "stronger"} than`;
   return {
     headline: `The ${name} ${verdict}: ×${factor} per layer`,
-    detail: `Across the network it is multiplied by ${readable(change)}.`,
+    detail: `The ${to} layer is ${times === "1" ? "as strong as" : comparison} the ${from}.`,
   };
 }
 
 function readable(logSize) {
-  const rounded = Number((10 ** logSize).toPrecision(2));
-  if (Math.abs(logSize) < 4) return rounded.toLocaleString("en");
-  const exponent = String(Math.round(logSize)).replace(/./g, (c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[c] ?? "⁻");
-  return `about 10${exponent}`;
+  if (logSize < 4) return Number((10 ** logSize).toPrecision(2)).toLocaleString("en");
+  return `about 10${String(Math.round(logSize)).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit])}`;
+}
+
+function distanceText(std, heStd) {
+  const ratio = std / heStd;
+  if (ratio >= 2) return `${Number(ratio.toPrecision(2))} times`;
+  return `${Math.round(100 * Math.abs(ratio - 1))}% ${ratio < 1 ? "below" : "above"}`;
+}
+
+/** The scale at which the change across the network rises through `limit`, if it does. */
+function crossing(stds, changes, limit) {
+  const after = changes.findIndex((change) => change > limit);
+  if (after < 1) return null;
+  const share = (limit - changes[after - 1]) / (changes[after] - changes[after - 1]);
+  return stds[after - 1] * (stds[after] / stds[after - 1]) ** share;
+}
+
+/** Says how far from He's scale the signal holds, if the slider reaches both limits. */
+function showLimits(answer, stds, activations, heStd) {
+  const changes = activations.map(changeAcross);
+  const [low, high] = [-HOLDS_WITHIN, HOLDS_WITHIN].map((limit) => crossing(stds, changes, limit));
+  answer.hidden = !(low && high);
+  if (answer.hidden) return;
+  answer.textContent = `The last layer is ${10 ** HOLDS_WITHIN} times weaker than the first at ` +
+    `${distanceText(low, heStd)} He's scale, and ${10 ** HOLDS_WITHIN} times stronger at ` +
+    `${distanceText(high, heStd)} it.`;
 }
 
 mount("weight_scale", (root, { stds, activations, gradients, marks }) => {
-  describe(root, "How the weight scale shapes the signal", {
+  legend(root, {
     "line first": "activations",
     "line second": "gradients",
     "line other": "other scales",
@@ -38,29 +65,34 @@ mount("weight_scale", (root, { stds, activations, gradients, marks }) => {
     yTicks: roundTicks(Math.min(...all), Math.max(...all), 10, 1),
     format: (power) => power === 0 ? "1" : `10^${power}`.replace("-", "−"),
   };
-  const panel = (title, rows) => chart(root, { ...axes, title, length: rows[0].length });
+  const panel = (title, rows) => chart(root, { ...axes, title, xRange: [1, rows[0].length] });
   const forward = panel("Activations, flowing forward →", activations);
   const backward = panel("Gradients, flowing backward ←", gradients);
   const fan = (rows, index, colour) => [
-    ...rows.map((line) => ({ style: "line other", line })),
-    { style: `line ${colour}`, line: rows[index] },
+    ...rows.map((line) => ({ style: "line other", points: numbered(line) })),
+    { style: `line ${colour}`, points: numbered(rows[index]) },
   ];
 
   const values = stds.map((std) => String(Number(std.toPrecision(3))));
   const ends = [0, stds.length - 1].filter((index) => marks.every((mark) => mark.index !== index));
+  const he = marks.find(({ text }) => text === "He")?.index;
+  const fromHe = (index) =>
+    index === he ? "He's scale" : `${distanceText(stds[index], stds[he])} He's scale`;
+  if (he !== undefined) showLimits(root.querySelector(".answer"), stds, activations, stds[he]);
   slider(root, {
+    title: "How the weight scale shapes the signal",
     label: "Weight standard deviation",
-    values,
+    values: he === undefined ? values : values.map((text, index) => `${text} (${fromHe(index)})`),
     marks: [...marks, ...ends.map((index) => ({ text: values[index], index }))],
-    start: Math.floor(stds.length / 4),
+    start: he ?? Math.floor(stds.length / 4),
     show(index) {
       forward({
         shapes: fan(activations, index, "first"),
-        ...judge("signal", activations[index]),
+        ...judge("signal", activations[index], ["first", "last"]),
       });
       backward({
         shapes: fan(gradients, index, "second"),
-        ...judge("gradient", gradients[index].toReversed()),
+        ...judge("gradient", gradients[index].toReversed(), ["last", "first"]),
       });
     },
   });

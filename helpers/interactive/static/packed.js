@@ -1,0 +1,29 @@
+// Reads the arrays that the Python side packs as text.
+
+export const SIDE = 28;
+export const PIXELS = SIDE * SIDE;
+
+function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+}
+
+export function unpackFloats(base64) {
+  return Float64Array.from(new Float32Array(bytesOf(base64).buffer));
+}
+
+/** A split as {labels, copyImage(index, target)}. It arrives gzipped, with two pixels to a byte. */
+export async function unpackSplit({ images, labels }) {
+  const stream = new Blob([bytesOf(images)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const pairs = new Uint8Array(await new Response(stream).arrayBuffer());
+  const greys = new Float64Array(16).map((_, level) => level / 15);
+  return {
+    labels: bytesOf(labels),
+    copyImage(index, target) {
+      for (let i = 0, at = index * PIXELS / 2; i < PIXELS; i += 2, at++) {
+        target[i] = greys[pairs[at] >> 4];
+        target[i + 1] = greys[pairs[at] & 15];
+      }
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// What a reader can set in the playground, and its ready-made experiments.
+
+const percent = (share) => share ? `${100 * share}%` : "None";
+
+export const CONTROLS = {
+  depth: { label: "Hidden layers", options: [0, 1, 2, 3, 5, 10] },
+  width: { label: "Units per layer", options: [10, 20, 50, 100, 200] },
+  start: {
+    label: "Starting weights",
+    options: ["All zero", "Gaussian 0.01", "Gaussian 0.1", "Gaussian 1", "Xavier", "He"],
+  },
+  images: { label: "Training images", options: [100, 300, 1000, 3000, 10000] },
+  wrong: { label: "Wrong labels", options: [0, 0.1, 0.2, 0.3, 0.5], format: percent },
+  optimiser: { label: "Optimiser", options: ["SGD", "Momentum", "Adam"] },
+  rate: {
+    label: "Learning rate",
+    options: [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100],
+  },
+  decay: { label: "Rate decay", options: ["None", "Exponential", "Cosine"] },
+  dropout: { label: "Dropout", options: [0, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9], format: percent },
+  steps: { label: "Steps", options: [200, 500, 1000, 2000, 5000] },
+};
+
+export const DEFAULTS = {
+  depth: 1,
+  width: 100,
+  start: "He",
+  images: 10000,
+  wrong: 0,
+  optimiser: "Adam",
+  rate: 0.003,
+  decay: "None",
+  dropout: 0,
+  steps: 1000,
+};
+
+// The keys are headings of book/playground.ipynb. Each trial changes the preset's settings.
+export const PRESETS = {
+  "Weights that are too small": {
+    button: "Small weights",
+    question: "Can a network with five hidden layers learn, if its weights start very small?",
+    settings: { depth: 5, width: 50, optimiser: "SGD", rate: 0.1, steps: 500 },
+    trials: { "Gaussian 0.01": { start: "Gaussian 0.01" }, "He": { start: "He" } },
+  },
+  "A rate that is too high": {
+    button: "High rate",
+    question: "A higher learning rate takes larger steps. When does that stop helping?",
+    settings: { depth: 2, width: 50, optimiser: "SGD", steps: 500 },
+    trials: { "Rate 0.01": { rate: 0.01 }, "Rate 0.3": { rate: 0.3 }, "Rate 30": { rate: 30 } },
+  },
+  "Overfitting and its cure": {
+    button: "Overfitting",
+    question: "There are few images, and some have wrong labels. What does the network learn?",
+    settings: { images: 1000, wrong: 0.3 },
+    trials: { "No cure": {}, "Dropout": { dropout: 0.7 }, "More images": { images: 10000 } },
+  },
+};
+
+export function trialSettings({ settings, trials }, trial) {
+  return { ...DEFAULTS, ...settings, ...trials[trial] };
+}
