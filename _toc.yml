@@ -8,6 +8,7 @@ parts:
       - file: book/03_cnn
   - caption: Epilogue
     chapters:
+      - file: book/playground
       - file: book/going_further
   - caption: Appendices
     chapters:

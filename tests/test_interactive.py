@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from functools import partial
 from types import SimpleNamespace
 
 import keras
@@ -14,20 +15,27 @@ from test_interactive_steps import (
     CHECKS,
     DIGITS,
     PHONE,
+    box_in_view,
     check_fits,
     draw,
     find,
     ink,
     is_dark,
-    opened,
     pad_points,
     probabilities,
+    showing,
 )
 
 from helpers.data import Split, load_mnist
+from helpers.interactive import (
+    drawing_pad,
+    explore_convolution,
+    explore_dropout,
+    explore_weight_scale,
+    playground,
+)
 from helpers.interactive.export import MAX_PARAMETERS, export_models
-from helpers.interactive import drawing_pad, explore_dropout, explore_weight_scale
-from helpers.interactive.figures import STATIC
+from helpers.interactive.page import STATIC, script
 
 STDS = np.geomspace(0.01, 0.01 * 2**6.4, 33)
 MARKS = {"Xavier": STDS[17], "He": STDS[19]}
@@ -88,22 +96,25 @@ def samples(mnist):
 
 
 @pytest.fixture(scope="module")
-def figures(models, samples):
+def sliders():
     return {
         "weight_scale": explore_weight_scale(STDS, SIZES, SIZES[:, ::-1], MARKS).data,
         "dropout": explore_dropout(SWEEP).data,
+    }
+
+
+@pytest.fixture(scope="module")
+def figures(sliders, models, samples, mnist):
+    return sliders | {
         "pad": drawing_pad(models, samples).data,
+        "convolution": explore_convolution(samples).data,
+        "playground": playground(mnist).data,
     }
 
 
 @pytest.fixture
-def page_with(browser, tmp_path):
-    def open_page(body, **options):
-        path = tmp_path / "page.html"
-        path.write_text(f"<!doctype html><meta charset=utf-8><body>{body}", encoding="utf-8")
-        return opened(browser, path, **options)
-
-    return open_page
+def page_with(browser):
+    return partial(showing, browser)
 
 
 @pytest.fixture
@@ -112,6 +123,7 @@ def pad(page_with, figures):
         yield find(page, "pad")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHECKS)
 def test_works_on_a_phone_beside_the_other_figures(page_with, figures, name):
     with page_with("".join(figures.values()), **PHONE) as page:
@@ -119,6 +131,7 @@ def test_works_on_a_phone_beside_the_other_figures(page_with, figures, name):
         check_fits(find(page, name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHECKS)
 def test_works_in_a_sandboxed_frame(page_with, figures, name):
     source = html.escape(figures[name])
@@ -127,8 +140,33 @@ def test_works_in_a_sandboxed_frame(page_with, figures, name):
         CHECKS[name](find(page.frame_locator("iframe"), name))
 
 
-def test_two_copies_are_independent(page_with, figures):
-    with page_with(2 * figures["dropout"]) as page:
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHECKS)
+def test_prints_dark_on_white_and_on_one_page(page_with, figures, name):
+    def sheets(space):
+        """How many sheets of Letter paper it takes, with this much space before and after it."""
+        page.evaluate("space => document.body.style.setProperty('--space', space)", space)
+        margins = dict.fromkeys(["top", "right", "bottom", "left"], "20mm")
+        return len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter", margin=margins)))
+
+    gap = '<div style="height: var(--space)">text</div>'
+    with page_with(f'<main data-theme="dark">{gap}{figures[name]}{gap}</main>') as page:
+        assert is_dark(find(page, name))
+        page.emulate_media(media="print")
+        assert not is_dark(find(page, name))
+        assert sheets("20px") == 1
+        assert sheets("700px") == 3  # split, it would share the first and the last
+
+
+def test_no_two_modules_define_the_same_name():
+    """They are joined into one script, where a second function would replace the first."""
+    for module in STATIC.glob("*.js"):
+        names = re.findall(r"^(?:async )?(?:function\*?|const) (\w+)", script(module.stem), re.M)
+        assert len(names) == len(set(names)), module.name
+
+
+def test_two_copies_are_independent(page_with, sliders):
+    with page_with(2 * sliders["dropout"]) as page:
         page.get_by_role("slider").last.press("End")
         expect(page.locator(".value")).to_have_text(["0", "0.9"])
 
@@ -136,13 +174,14 @@ def test_two_copies_are_independent(page_with, figures):
 @pytest.mark.parametrize(
     "theme", [("data-theme", "dark"), ("data-jp-theme-light", "false"), ("theme", "dark")]
 )
-def test_follows_the_pages_theme(page_with, figures, theme):
-    with page_with(figures["dropout"]) as page:
+def test_follows_the_pages_theme(page_with, sliders, theme):
+    with page_with(sliders["dropout"]) as page:
         assert not is_dark(find(page, "dropout"))
         page.evaluate("theme => document.body.setAttribute(...theme)", list(theme))
         assert is_dark(find(page, "dropout"))
 
 
+@pytest.mark.slow
 def test_callers_text_stays_text(page_with, models, mnist):
     text = '</script><b>"R&D\'s" $x$ ü'
     slider = explore_weight_scale(STDS, SIZES, SIZES, {text: STDS[9]})
@@ -152,16 +191,35 @@ def test_callers_text_stays_text(page_with, models, mnist):
         expect(page.locator(".maps")).to_be_hidden()
 
 
-def test_weight_scale_states_the_factor_in_each_direction(page_with, figures):
-    with page_with(figures["weight_scale"]) as page:
+def test_weight_scale_states_the_factor_in_each_direction(page_with, sliders):
+    with page_with(sliders["weight_scale"]) as page:
         page.get_by_role("button", name="Xavier").click()
         expect(page.locator(".readout strong")).to_have_text(
             ["The signal vanishes: ×0.76 per layer", "The gradient vanishes: ×0.76 per layer"]
         )
 
 
-def test_dropout_states_the_mean_gap_and_one_bad_rate_does_not_set_the_axes(page_with, figures):
-    with page_with(figures["dropout"]) as page:
+def test_weight_scale_says_how_far_from_he_the_signal_holds(page_with, sliders):
+    with page_with(sliders["weight_scale"]) as page:
+        expect(page.get_by_role("status").first).to_contain_text("as strong as the first")
+        # Over 19 layers, the limits are 100 ** (±1 / 19) = 0.785 and 1.274.
+        expect(page.locator(".answer")).to_contain_text(re.compile("22% below.*27% above"))
+        page.get_by_role("slider").press("ArrowLeft")
+        expect(page.locator(".value")).to_contain_text("13% below He")
+        expect(page.get_by_role("status").first).to_contain_text("14 times weaker than the first")
+
+
+def test_dropout_keeps_training_on_the_chart_when_wrong_labels_hold_it_back(page_with):
+    sweep = {0: [history(0.02, 0.9)], 0.2: [history(0.2, 0.7)], 0.5: [history(0.9, 0.5)]}
+    with page_with(explore_dropout(sweep | {0.7: [history(1.4, 0.55)]}).data) as page:
+        page.get_by_role("slider").press("End")
+        expect(page.get_by_role("status").last).to_have_text(
+            "Gap 21.3 points: validation is betterLast epoch: training 65.0%, validation 86.3%."
+        )
+
+
+def test_dropout_states_the_mean_gap_and_one_bad_rate_does_not_set_the_axes(page_with, sliders):
+    with page_with(sliders["dropout"]) as page:
         expect(page.locator(".readout strong")).to_have_text(
             ["Gap 0.220: validation is worse", "Gap 5.5 points: validation is worse"]
         )
@@ -172,6 +230,7 @@ def test_dropout_states_the_mean_gap_and_one_bad_rate_does_not_set_the_axes(page
         assert 0.45 < float(ticks[-1]) < 1.5
 
 
+@pytest.mark.slow
 def test_pad_reads_drawn_digits(pad):
     misread = []
     for digit in DIGITS:
@@ -181,6 +240,7 @@ def test_pad_reads_drawn_digits(pad):
     assert len(misread) <= 1, misread
 
 
+@pytest.mark.slow
 def test_centring_gives_mnists_form_at_any_size(pad, mnist):
     images = []
     for size, corner in [(0.9, (0.05, 0.05)), (0.2, (0.75, 0.1))]:
@@ -195,6 +255,7 @@ def test_centring_gives_mnists_form_at_any_size(pad, mnist):
     assert small.sum() == pytest.approx(sevens.sum() / len(sevens), rel=0.25)
 
 
+@pytest.mark.slow
 def test_pad_reads_a_finger_while_it_draws(pad):
     (stroke,) = pad_points(pad, 3)
     scrolled = pad.page.evaluate("scrollY")
@@ -206,13 +267,16 @@ def test_pad_reads_a_finger_while_it_draws(pad):
     assert pad.page.evaluate("scrollY") == scrolled
 
 
+@pytest.mark.slow
 def test_a_dot_is_ink_and_a_right_click_is_not(pad):
+    pad.get_by_role("button", name="Clear").click()
     pad.locator(".pad").click(button="right")
     assert not probabilities(pad).any()
     pad.locator(".pad").click()
     assert probabilities(pad).sum(axis=1) == pytest.approx([1, 1])
 
 
+@pytest.mark.slow
 def test_keyboard_picks_moves_and_clears_a_sample(pad, models, samples):
     image = samples.images[4:5]
 
@@ -230,17 +294,67 @@ def test_keyboard_picks_moves_and_clears_a_sample(pad, models, samples):
     assert not probabilities(pad).any()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["ArrowLeft", "ArrowDown"])
+@pytest.mark.parametrize("is_drawn", [True, False])
+def test_ink_stops_at_the_edge_even_after_a_click_on_the_text(pad, key, is_drawn):
+    if is_drawn:
+        draw(pad, 3, size=0.5, corner=(0.25, 0.25))
+    pad.get_by_role("switch").uncheck()
+    before = ink(pad.locator(".input"))
+    pad.locator("h3").click()
+    for _ in range(30):
+        pad.page.keyboard.press(key)
+    after = ink(pad.locator(".input")).reshape(28, 28)
+    assert (after[:, 0] if key == "ArrowLeft" else after[-1]).any()
+    assert after.sum() == pytest.approx(before.sum(), rel=0.1)
+
+
+@pytest.mark.slow
+def test_drawing_replaces_the_opening_example_but_adds_to_a_chosen_sample(pad, samples):
+    def dot_in_the_corner():
+        pad.locator(".pad").click(position={"x": 15, "y": 15})
+        return ink(pad.locator(".input"))
+
+    pad.get_by_role("switch").uncheck()
+    dot = dot_in_the_corner()
+    assert dot.any() and not dot.reshape(28, 28)[5:].any()
+    pad.get_by_role("button", name="Sample 0").click()
+    both = np.maximum(samples.images[0].ravel(), dot)
+    np.testing.assert_allclose(dot_in_the_corner(), both, atol=0.01)
+
+    pad.get_by_role("switch").check()
+    centred = ink(pad.locator(".input")).reshape(28, 28)
+    assert 19 <= np.ptp(centred.any(axis=1).nonzero()) + 1 <= 21
+    centre = [np.average(range(28), weights=centred.sum(axis)) for axis in (0, 1)]
+    assert centre == pytest.approx([14, 14], abs=0.6)
+
+
+@pytest.mark.slow
+def test_a_phone_shows_pad_samples_and_answer_together_and_no_note_on_keys(pad):
+    top = box_in_view(pad.locator(".pad"))["y"]
+    samples, answer = (pad.locator(name).first.bounding_box() for name in (".samples", ".verdict"))
+    assert top < samples["y"] < answer["y"] < top + 450
+    expect(pad.locator(".keys")).to_be_hidden()
+
+
 def every_option():
     """An untrained model with each supported layer and option, ending in a softmax."""
     keras.utils.set_random_seed(0)
     model = sequential(
-        layers.Rescaling(2.0, offset=-0.5),
+        layers.RandomRotation(0.1),
+        keras.Sequential([layers.RandomZoom(0.2), layers.Rescaling(2.0, offset=-0.5)]),
+        layers.Pipeline([layers.RandomTranslation(0.1, 0.1), layers.RandomShear(0.2)]),
+        layers.RandomFlip(),
+        layers.RandomContrast(0.5),
+        layers.GaussianNoise(0.5),
         layers.Conv2D(4, (4, 3), strides=(2, 1), padding="same"),
         layers.BatchNormalization(scale=False),
         layers.MaxPooling2D(3, strides=2, padding="same"),
         layers.Activation("relu"),
         layers.Conv2D(5, 2, strides=2, use_bias=False),
         layers.BatchNormalization(center=False, epsilon=0.1),
+        layers.SpatialDropout2D(0.5),
         layers.Dense(3),
         layers.Flatten(),
         layers.Dropout(0.5),
@@ -253,24 +367,24 @@ def every_option():
     return model
 
 
+@pytest.mark.slow
 def test_probabilities_match_keras(page_with, models, mnist):
     images = mnist.test.images[:200]
     expected = {name: keras.ops.softmax(model(images)) for name, model in models.items()}
     models = {**models, "every option": every_option()}
-    expected["every option"] = models["every option"](images)
-    run = """async ([source, steps, images]) => {
-        const { loadNetwork } = await import("data:text/javascript," + encodeURIComponent(source));
+    expected["every option"] = models["every option"](images, training=False)
+    run = """([steps, images]) => {
         const predict = loadNetwork(JSON.parse(steps));
         return JSON.parse(images).map((image) => predict(image).probabilities);
     }"""
-    source = (STATIC / "network.js").read_text(encoding="utf-8")
     pixels = json.dumps(images.reshape(200, -1).tolist())  # far faster to send as one string
-    with page_with("") as page:
+    with page_with(f"<script>{script('network')}</script>") as page:
         for model in export_models(models):
-            actual = page.evaluate(run, [source, json.dumps(model["steps"]), pixels])
+            actual = page.evaluate(run, [json.dumps(model["steps"]), pixels])
             np.testing.assert_allclose(actual, expected[model["name"]], atol=1e-3, rtol=0)
 
 
+@pytest.mark.slow
 def test_feature_maps_are_the_first_layer_after_its_activation(pad, models, samples):
     maps = samples.images[5:6]
     for layer in models["small CNN"].layers[:3]:
@@ -297,6 +411,7 @@ class Dense(layers.Dense):
         (layers.ReLU(max_value=6, name="odd"), "max_value"),
         (layers.Activation("softmax", name="odd"), "softmax"),
         (layers.Rescaling(np.nan, name="odd"), "not finite"),
+        (layers.RandomCrop(20, 20, name="odd"), "size of the image"),
         (Dense(2, name="odd"), "kind of layer"),
     ],
 )

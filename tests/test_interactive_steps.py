@@ -5,11 +5,14 @@ There are no tests here. The file's name makes pytest explain a failed assertion
 
 import re
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
+PATIENCE = 120_000  # milliseconds to wait for training, on a busy computer
 
 
 def arc(x, y, x_radius, y_radius, start, stop):
@@ -42,6 +45,16 @@ def opened(browser, path, **options):
         page.goto(path.as_uri())
         yield page
     assert not errors, errors
+
+
+@contextmanager
+def showing(browser, body, **options):
+    """A page that holds this HTML and nothing else."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "page.html")
+        path.write_text(f"<!doctype html><meta charset=utf-8><body>{body}", encoding="utf-8")
+        with opened(browser, path, **options) as page:
+            yield page
 
 
 def find(page, name):
@@ -101,8 +114,27 @@ def curves(figure):
     return lines.evaluate_all("lines => lines.map(line => line.getAttribute('points'))")
 
 
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+def numbers(cells):
+    return [number(text) for text in cells.all_text_contents()]
+
+
+def step_of(figure):
+    return int(figure.locator(".count").text_content().split()[1].replace(",", ""))
+
+
+def wait_for_steps(figure, beyond=0):
+    expect(figure.locator(".count")).not_to_contain_text(f"Step {beyond:,} ", timeout=PATIENCE)
+    assert step_of(figure) > beyond
+
+
 def check_weight_scale(figure):
     signal = figure.get_by_role("status").first
+    expect(figure.get_by_role("button", name="He")).to_have_attribute("aria-pressed", "true")
+    expect(figure.locator(".answer")).to_contain_text(re.compile(r"\d+% below He.*\d+% above"))
     drag_slider(figure, 0)
     expect(signal).to_contain_text("vanishes")
     vanishing, ticks = curves(figure), figure.locator(".y-tick").all_text_contents()
@@ -135,9 +167,9 @@ def check_dropout(figure):
 
 def check_pad(figure):
     verdict = figure.get_by_role("status").first
-    expect(verdict).to_have_text("Nothing to read yet")
-    draw(figure, 3)
-    expect(verdict).to_contain_text("Reads 3")
+    expect(verdict).to_contain_text("Reads 3")  # the example that it opens with
+    draw(figure, 7)
+    expect(verdict).to_contain_text("Reads 7")
     assert max(ink(tile).max() for tile in figure.locator(".maps canvas").all()[:4]) == 1
 
     draw(figure, 2, size=0.35, corner=(0.03, 0.03))
@@ -155,6 +187,41 @@ def check_pad(figure):
     expect(verdict).to_have_text("Nothing to read yet")
     assert not probabilities(figure).any()
     assert not ink(figure.locator(".input")).any()
+
+
+def check_convolution(figure):
+    place, feature_map = figure.locator(".place"), figure.locator(".map canvas")
+    total = sum(numbers(figure.locator(".products span")))
+    assert total != 0 and abs(numbers(figure.locator(".sum"))[0] - total) < 1e-6
+    partly_filled = ink(feature_map)
+    figure.get_by_role("button", name="Fill").click()
+    assert ink(feature_map).sum() > partly_filled.sum()
+
+    figure.get_by_label("Stride").select_option("3")
+    expect(figure.locator(".map h4")).to_contain_text("9×9")
+    figure.locator(".source .frame").click()
+    expect(place).to_contain_text("Row 4, column 4")
+    figure.locator("h3").click()
+    figure.page.keyboard.press("ArrowLeft")
+    expect(place).to_contain_text("Row 4, column 3")
+    figure.get_by_role("spinbutton").first.press("ArrowUp")
+    expect(figure.get_by_label("Filter", exact=True)).to_have_value("Your own")
+    figure.get_by_role("button", name="Slide").press("Enter")
+    expect(place).to_contain_text("Row 5")
+    figure.get_by_role("button", name="Pause").click()
+
+
+def check_playground(figure):
+    state = figure.get_by_role("status")
+    figure.get_by_label("Steps").press("End")
+    expect(figure.locator(".count")).to_have_text("Step 0 of 5,000")
+    figure.get_by_role("button", name="Run").press("Enter")
+    wait_for_steps(figure)
+    figure.get_by_role("button", name="Pause").click()
+    expect(state).to_have_text("Paused.")
+    figure.get_by_role("button", name="Reset").click()
+    expect(state).to_have_text("Ready to run.")
+    expect(figure.locator(".runs tbody tr")).to_have_count(2)
 
 
 def check_fits(figure):
@@ -180,4 +247,10 @@ def is_dark(figure):
     return text > background
 
 
-CHECKS = {"weight_scale": check_weight_scale, "dropout": check_dropout, "pad": check_pad}
+CHECKS = {
+    "weight_scale": check_weight_scale,
+    "dropout": check_dropout,
+    "pad": check_pad,
+    "convolution": check_convolution,
+    "playground": check_playground,
+}

@@ -146,8 +146,9 @@ mount("convolution", (root, { samples }) => {
     showLayer(root, layer);
     if (layer.side !== oldSide) {
       setSliding(false);
-      // Begin where there is something to see: at the strongest sum.
-      [position, filled] = [indexOfLargest(layer.sums), 0];
+      // Begin where there is something to see: at the strongest sum of the upper half.
+      const upperHalf = layer.sums.slice(0, layer.sums.length / 2);
+      [position, filled] = [indexOfLargest(upperHalf.map(Math.abs)), 0];
     }
     moveTo(position);
   }

@@ -51,8 +51,13 @@ export const PRESETS = {
   "Overfitting and its cure": {
     button: "Overfitting",
     question: "There are few images, and some have wrong labels. What does the network learn?",
-    settings: { images: 1000, wrong: 0.3 },
-    trials: { "No cure": {}, "Dropout": { dropout: 0.7 }, "More images": { images: 10000 } },
+    settings: { images: 1000, wrong: 0.3, optimiser: "SGD", rate: 0.3, decay: "Cosine" },
+    trials: {
+      "No cure": {},
+      "Dropout": { dropout: 0.7 },
+      "Low rate": { rate: 0.03 },
+      "More images": { images: 10000 },
+    },
   },
 };
 
