@@ -9,6 +9,7 @@ parts:
       - file: book/03_cnn
   - caption: Epilogue
     chapters:
+      - file: book/playground
       - file: book/going_further
       - file: book/using_your_network
   - caption: Appendices
