@@ -32,11 +32,20 @@ sphinx:
       - tools.sphinx_ext
     language: en
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, phone.css, print.css]
+    html_js_files:
+      - [downloads.js, {defer: defer}]
+      - [drawer.js, {defer: defer}]
+      - [enlarge.js, {defer: defer}]
+      - [print.js, {defer: defer}]
+      - [search.js, {defer: defer}]
+      - [tables.js, {defer: defer}]
+    templates_path: [tools/sphinx_ext/templates]
+    html_additional_pages:
+      search: search.html
     html_context:
       default_mode: auto # unset, the theme logs an error on every page
     html_scaled_image_link: false
-    html_show_search_summary: false # summaries are fetched, which file:// forbids
     # Replaces Jupyter Book's options, which name its own repository and authors.
     html_theme_options:
       home_page_in_toc: true

@@ -13,5 +13,6 @@ parts:
     chapters:
       - file: book/running
       - file: book/tf1_to_keras
+      - file: book/helpers
       - file: book/glossary
       - file: book/sources

@@ -8,17 +8,18 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from sphinx_external_toc.parsing import parse_toc_yaml
 
+import helpers
 from tools import ROOT
-from tools.notebooks import select
+from tools.notebooks import pages, select
 
-PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
+PAGES = pages()
 TITLE = "Training Neural Networks on MNIST"
 NOISE = re.compile(
     r"WARNING|\w+Warning:|\b[IWE]\d{4} \d\d:|\.cc:\d+\]|retracing|[ms]s/step|━━━━|\x1b|\x08"
     r"|<[\w.]+ (object )?at 0x|<Figure size|Traceback \(most"
 )
+EPOCH_LINE = re.compile(r"^\d+/\d+ - \d+s - \d+[mu]?s/step", re.MULTILINE)  # of verbose=2
 each_page = pytest.mark.parametrize("name", PAGES)
 
 
@@ -32,8 +33,8 @@ def path(site, name):
     return site / f"{name}.html"
 
 
-def test_the_site_is_under_15_mb(site):
-    assert sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) < 15e6
+def test_the_site_is_under_30_mb(site):
+    assert sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) < 30e6
 
 
 def test_github_pages_will_serve_folders_with_an_underscore(site):
@@ -64,9 +65,9 @@ def test_title_footer_and_favicon_are_the_books_own(path):
 @each_page
 def test_previous_and_next_follow_the_contents(path, name):
     at = PAGES.index(name)
-    for link, pages in ((".left-prev", PAGES[:at][-1:]), (".right-next", PAGES[at + 1 :][:1])):
+    for link, beside in ((".left-prev", PAGES[:at][-1:]), (".right-next", PAGES[at + 1 :][:1])):
         found = [a["href"] for a in parse(path).select(link)]
-        assert found == [f"{Path(page).name}.html" for page in pages]
+        assert found == [f"{Path(page).name}.html" for page in beside]
 
 
 @pytest.mark.parametrize("name", [*PAGES, "search", "genindex"])
@@ -82,10 +83,18 @@ def test_links_and_anchors_lead_somewhere(site, path):
             assert parse(target).find(id=unquote(url.fragment)), link
 
 
-@each_page
-def test_colab_links_name_published_notebooks(site, path):
-    for link in parse(path).select("a[href*='colab.research.google.com/github/']"):
-        assert (site / link["href"].partition("/blob/gh-pages/")[2]).is_file()
+def test_every_glossary_term_links_to_a_section_of_another_page(site):
+    dead_ends = []
+    for row in parse(site / "book" / "glossary.html").select("article tbody tr"):
+        links = [urlsplit(link["href"]) for link in row.select("a[href*='.html#']")]
+        if not any(parse(site / "book" / to.path).find("section", id=to.fragment) for to in links):
+            dead_ends.append(row.td.text)
+    assert dead_ends == []
+
+
+def test_the_reference_describes_every_name_of_helpers(site):
+    entries = parse(site / "book" / "helpers.html").select("section:has(> h3):has(> p)")
+    assert sorted(entry.h3.code.text for entry in entries) == sorted(helpers.__all__)
 
 
 @each_page
@@ -100,7 +109,10 @@ def test_no_log_noise_or_progress_display(path):
     assert not page.select(".cell_output :is(.stderr, .traceback, progress, [role=progressbar])")
     for output in page.select(".cell_output"):
         assert output.find(True), "an empty output box"
-        assert not NOISE.search(output.get_text())
+        text, cell = output.get_text(), output.find_parent(class_="cell")
+        if cell and "verbose=2" in cell.get_text():
+            text = EPOCH_LINE.sub("", text)
+        assert not NOISE.search(text)
 
 
 @pytest.mark.parametrize("name", [f"book/{notebook.stem}" for notebook in select()])

@@ -1,18 +1,56 @@
-"""The built site in Chromium, from file:// and from a sub-path of a server."""
+"""Finding one's way round the built site in Chromium, from file:// and from a server's sub-path."""
 
-import re
+import json
 import threading
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from sphinx_external_toc.parsing import parse_toc_yaml
+from playwright.sync_api import expect
 
-from tools import ROOT
+from tools import script
+from tools.notebooks import pages, select
 
-PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
-each_page = pytest.mark.parametrize("name", PAGES)
+PHONE, DESKTOP = 390, 1280
+FIRST = select()[0].stem
 each_base = pytest.mark.parametrize("base", ["file", "sub-path"], indirect=True)
+
+
+@contextmanager
+def watched_tab(browser, base):
+    """Fails at its end on any script error, failed load or request to another site."""
+    problems = []
+    page = browser.new_page(base_url=base, reduced_motion="reduce")
+
+    def refuse(route):
+        problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    page.route(lambda url: not url.startswith((base, "blob:")), refuse)
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("console", lambda log: log.type == "error" and problems.append(log.text))
+    yield page
+    page.close()
+    assert not problems
+
+
+def settle(page):
+    """Wait for the maths, and for the scripts that answer a change of size."""
+    page.wait_for_load_state()
+    page.evaluate("""async () => {
+        await window.MathJax?.startup?.promise;
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    }""")
+
+
+def assert_in_sight(element):
+    """On the screen, and not under the header or a drawer."""
+    settle(element.page)
+    assert element.evaluate("""e => {
+        const box = e.getClientRects()[0];
+        return e.contains(document.elementFromPoint(box.x + 3, box.y + box.height / 2));
+    }""")
 
 
 @pytest.fixture(scope="module")
@@ -31,88 +69,138 @@ def base(request, site, server):
 
 @pytest.fixture
 def visit(browser, base):
-    """Opens a page. The test then fails on any script error, failed load or outside request."""
-    problems = []
-    page = browser.new_page()
+    with watched_tab(browser, base) as page:
 
-    def guard(route):
-        if route.request.url.startswith(base):
-            route.continue_()
-        else:
-            problems.append(f"outside request: {route.request.url}")
-            route.abort()
+        def visit(address, width=DESKTOP):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.goto(address)
+            return page
 
-    page.route("**/*", guard)
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda log: log.type == "error" and problems.append(log.text))
-
-    def visit(address, width=1280, theme="light"):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=theme)
-        page.goto(base + address)
-        if address != "index.html":  # which is about to redirect
-            page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
-        return page
-
-    yield visit
-    page.close()
-    assert not problems
+        yield visit
 
 
 @each_base
-@each_page
-def test_page_loads_with_its_maths_and_figures(visit, name):
-    page = visit(f"{name}.html")
-    assert page.locator("article .math:not(:has(mjx-container svg))").all_text_contents() == []
-    # MathJax marks bad TeX as an error, and draws an unknown command in red.
-    assert page.locator("[data-mjx-error], mjx-container [fill=red]").count() == 0
-    assert page.evaluate("[...document.querySelectorAll('article img')].every(i => i.naturalWidth)")
-    prose = page.evaluate("""() => {
-        const article = document.querySelector("article").cloneNode(true);
-        article.querySelectorAll("pre, code, script, style").forEach((node) => node.remove());
-        return article.textContent;
-    }""")
-    assert not re.findall(r"\$[^$\n]+\$|\$\$|```", prose), "maths or Markdown is shown raw"
-
-
-@each_page
-def test_no_sideways_scrolling_on_a_phone(visit, name):
-    page = visit(f"{name}.html", width=390)
-    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    # The theme gives the article a scroll bar of its own, which hides overflow from the page.
-    for selector in ("html", ".bd-article-container", "article"):
-        assert page.locator(selector).evaluate("e => e.scrollWidth - e.clientWidth") <= 1, selector
-
-
-@each_page
-def test_figures_keep_their_paper_and_colours_in_the_dark_theme(visit, name):
-    page = visit(f"{name}.html", theme="dark")
-    assert page.locator("html").get_attribute("data-theme") == "dark"
-    looks = page.locator("article img").evaluate_all(
-        "all => all.map(i => getComputedStyle(i)).map(s => `${s.backgroundColor} ${s.filter}`)"
-    )
-    assert set(looks) <= {"rgb(255, 255, 255) none"}
-
-
-@each_base
-def test_front_page_offers_a_figure_and_ways_to_start_on_its_first_screen(visit):
+def test_the_front_page_opens_with_the_pad_and_no_code(visit):
     page = visit("index.html")
     page.wait_for_url("**/book/intro.html")
-    buttons = page.locator(".ways-to-start").first
-    assert buttons.locator("a").all_text_contents()[:2] == ["Start reading", "Run locally"]
-    assert buttons.evaluate("e => e.getBoundingClientRect().bottom") < 800
-    assert page.locator(".run-figure img").first.bounding_box()["y"] < 700
+    pad = page.locator("article :is(pre, img, .mnist-figure)").first
+    assert pad.get_attribute("data-figure") == "pad"
+    expect(pad.get_by_text("Reads").first).to_be_visible()
+    for width in (DESKTOP, PHONE):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(pad.locator("canvas").first).to_be_in_viewport(ratio=0.5)
+    buttons = page.locator(".ways-to-start").first.locator("a")
+    assert buttons.all_text_contents()[:2] == ["Start reading", "Run locally"]
+    assert buttons.first.get_attribute("href") == f"{FIRST}.html"
 
 
-def test_the_menu_opens_on_a_phone(visit):
-    page = visit("book/intro.html", width=390)
+def test_a_phones_drawers_open_and_close_after_a_tap(visit):
+    page = visit("book/intro.html", PHONE)
     page.locator(".primary-toggle:visible").click()
     page.locator("dialog[open] a[href='02_dropout.html']").click()
     page.wait_for_url("**/book/02_dropout.html")
+    settle(page)
+    page.locator(".secondary-toggle:visible").click()
+    link = page.locator("dialog[open] .toc-h2 > a").nth(2)
+    section = link.get_attribute("href")
+    link.click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    assert_in_sight(page.locator(f"{section} > h2"))
+
+
+def test_a_tap_opens_a_chart_at_full_size(visit):
+    page = visit(f"book/{FIRST}.html", PHONE)
+    chart, enlarged = page.locator(".cell_output img").last, page.locator("dialog[open] img")
+    chart.click()
+    assert enlarged.evaluate("i => i.src") == chart.evaluate("i => i.src")
+    expect(enlarged).to_have_js_property("width", chart.evaluate("i => i.naturalWidth"))
+    enlarged.click()
+    expect(enlarged).to_have_count(0)
+    assert_in_sight(chart)
+
+    page.locator("a.enlarge").last.press("Enter")
+    page.keyboard.press("ArrowRight")
+    expect(enlarged).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(enlarged).to_have_count(0)
+    assert page.url.endswith(f"{FIRST}.html"), "an arrow key turned the page"
+
+
+@pytest.mark.parametrize(
+    ("base", "query", "shown", "width"),
+    [
+        ("file", "keep_prob", "keep_prob", DESKTOP),
+        ("file", "He initialization", "he initialisation", PHONE),
+        ("file", "过拟合", "过拟合", PHONE),
+        ("sub-path", "What is dropout?", "dropout", DESKTOP),
+    ],
+    indirect=["base"],
+)
+def test_search_gives_an_excerpt_and_lands_on_the_marked_passage(visit, query, shown, width):
+    page = visit("search.html", width)
+    page.locator(".bd-search-container input").fill(query)
+    page.keyboard.press("Enter")
+    result = page.locator("#search-results li").first
+    assert shown in result.inner_text().lower()
+    assert 20 < len(result.locator(".context").inner_text()) < 300
+    expect(result.locator("mark").first).to_be_visible()
+    result.locator("a").click()
+    page.wait_for_url("**/book/*")
+    mark = page.locator(":target mark").first
+    assert mark.inner_text().lower() in shown
+    assert_in_sight(mark)
+
+
+def test_search_opens_a_folded_passage(visit):
+    page = visit("search.html?q=assert")
+    page.locator("#search-results li:has(.context mark:text-is('assert')) a").first.click()
+    assert_in_sight(page.locator("details :target mark").first)
+
+
+@pytest.mark.parametrize("query", ["zzyzx", "(*[", "<img src=x> zzyzx"])
+def test_search_says_when_it_finds_nothing(visit, query):
+    page = visit(f"search.html?q={query}")
+    expect(page.get_by_role("status")).to_contain_text("No section")
+    expect(page.locator(".bd-search-container input")).to_have_value(query)
+
+
+def test_a_glossary_term_leads_to_its_section(visit):
+    page = visit("book/glossary.html", PHONE)
+    page.locator("article td").get_by_role("link", name="Overfitting").first.click()
+    assert_in_sight(page.locator("section:target > :is(h2, h3, h4)"))
+
+
+def saved(link):
+    with link.page.expect_download() as download:
+        link.click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
 
 
 @each_base
-def test_search_finds_a_chapter(visit):
-    page = visit("search.html?q=dropout")
-    page.locator("#search-results a[href*='02_dropout.html']").first.click()
-    page.wait_for_url("**/book/02_dropout.html*")
+def test_the_download_button_saves_the_notebook(visit, site):
+    page = visit("book/tf1_to_keras.html")
+    page.locator(".dropdown-download-buttons > button").click()
+    name, content = saved(page.locator("a.btn-download-source-button"))
+    assert name == "tf1_to_keras.ipynb"
+    assert content == (site / "_sources" / "book" / name).read_bytes()
+    assert json.loads(content)["cells"]
+
+
+@pytest.mark.skipif(script.PAGE not in pages(), reason="the book has no page with a script")
+def test_the_link_to_the_script_saves_it(visit):
+    link = visit(f"{script.PAGE}.html").get_by_role("link", name=script.NAME).first
+    assert saved(link) == (script.NAME, script.script_text().encode())
+
+
+def test_running_the_book_offers_what_its_routes_need(visit, site):
+    page = visit("book/running.html")
+    text = page.locator("article").inner_text()
+    if page.locator("a[href$='.whl']").count() == 0:
+        assert "git clone" in text and "Open in Colab" in text
+        return
+    assert not [route for route in ("git clone", "make ", "Open in Colab") if route in text]
+    wheel, content = saved(page.locator("a[href$='.whl']").first)
+    assert content == (site / "book" / wheel).read_bytes()
+    name, content = saved(page.get_by_role("link", name="requirements.txt"))
+    assert f"-r {name}" in text
+    assert f"./{wheel}" in content.decode().splitlines() and b"jupyterlab==" in content

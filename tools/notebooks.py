@@ -14,7 +14,7 @@ from tools import ROOT
 from tools.address import Address
 
 BLANK = 'REPOSITORY = ""'
-PAGE_LINK = re.compile(r"(?<=\]\()([\w-]+)\.(ipynb|md)(#[^)\s]*)?(?=\))")
+PAGE_LINK = re.compile(r"(?<=\]\()([\w-]+)\.(ipynb|md|py)(#[^)\s]*)?(?=\))")
 
 
 def pages() -> list[str]:
@@ -66,6 +66,11 @@ def reader_copy(path: Path, package: str, address: Address | None = None) -> Not
 
 
 def absolute(link: re.Match[str], address: Address) -> str:
-    if link[2] == "ipynb":
-        return address.colab(link[1])
-    return f"{address.url}/blob/HEAD/book/{link[0]}"
+    stem, suffix, anchor = link.groups("")
+    if suffix == "ipynb":
+        return address.colab(stem)
+    # The build makes the script, and fills in the Markdown pages, so the repository has neither.
+    owner, name = address.name.split("/")
+    host = f"{owner.lower()}.github.io"
+    site = host if name.lower() == host else f"{host}/{name}"
+    return f"https://{site}/book/{stem}.{'html' if suffix == 'md' else suffix}{anchor}"

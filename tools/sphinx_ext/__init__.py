@@ -1,10 +1,10 @@
-"""The book's Sphinx extension, which _config.yml loads."""
+"""The book's Sphinx extension, which _config.yml loads. docs/site.md describes it."""
 
 from sphinx.application import Sphinx
 
-from tools.sphinx_ext import assets, directives, launch, outputs
+from tools.sphinx_ext import assets, body, directives, downloads, launch, outputs, reference, search
 
 
 def setup(app: Sphinx) -> None:
-    for part in (assets, directives, launch, outputs):
+    for part in (assets, body, directives, downloads, launch, outputs, reference, search):
         part.setup(app)

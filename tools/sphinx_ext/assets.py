@@ -28,9 +28,10 @@ def clear_old_pages(app: Sphinx, env: BuildEnvironment) -> None:
 
 
 def prune(app: Sphinx, error: Exception | None) -> None:
-    """Drop the theme's source maps and translations, which no page loads."""
-    for path in (app.outdir / "_static").rglob("*.map"):
-        path.unlink()
+    """Drop the theme's source maps, translations and search, which no page loads."""
+    for pattern in ("*.map", "searchtools.js", "language_data.js", "searchindex.js"):
+        for path in app.outdir.rglob(pattern):
+            path.unlink()
     shutil.rmtree(app.outdir / "_static" / "locales", ignore_errors=True)
 
 

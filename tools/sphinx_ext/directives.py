@@ -6,12 +6,11 @@ from sphinx.util.docutils import SphinxDirective
 
 from tools import ROOT
 from tools.address import find_address
-
-FIRST_CHAPTER = "01_init_adam_decay"
+from tools.notebooks import select
 
 
 class RunFigure(SphinxDirective):
-    """{run-figure} NOTEBOOK_STEM CELL_TAG: the image that the cell drew, with its alt text."""
+    """{run-figure} NOTEBOOK_STEM CELL_TAG: the cell's first image, or else its HTML output."""
 
     required_arguments = 2
 
@@ -25,16 +24,19 @@ class RunFigure(SphinxDirective):
                     kept = {key: image[key] for key in ("alt", "width") if key in image}
                     figure = nodes.image(uri=f"/{image['uri']}", **kept)
                     return [nodes.container("", figure, classes=["run-figure"])]
-        raise self.error(f"No cell of {stem} that is tagged {tag} draws an image.")
+                for html in cell.findall(nodes.raw):
+                    return [nodes.container("", html.deepcopy(), classes=["run-figure"])]
+        raise self.error(f"No cell of {stem} that is tagged {tag} shows an image or HTML.")
 
 
 class WaysToStart(SphinxDirective):
     """{ways-to-start}: buttons to read, run locally and, given an address, open in Colab."""
 
     def run(self) -> list[nodes.Node]:
-        links = {"Start reading": f"{FIRST_CHAPTER}.html", "Run locally": "running.html"}
+        first = select()[0].stem
+        links = {"Start reading": f"{first}.html", "Run locally": "running.html"}
         if address := find_address(ROOT):
-            links["Open in Colab"] = address.colab(FIRST_CHAPTER)
+            links["Open in Colab"] = address.colab(first)
         buttons = [nodes.reference("", text, refuri=url) for text, url in links.items()]
         return [nodes.paragraph("", "", *buttons, classes=["ways-to-start"])]
 
@@ -50,7 +52,19 @@ class CloneCommand(SphinxDirective):
         return [nodes.literal_block(text, text, language="shell")]
 
 
+class IfAddress(SphinxDirective):
+    """{with-address} and {without-address}: text for only one kind of build."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        wanted = (self.name == "with-address") == bool(find_address(ROOT))
+        return self.parse_content_to_nodes() if wanted else []
+
+
 def setup(app: Sphinx) -> None:
     app.add_directive("run-figure", RunFigure)
     app.add_directive("ways-to-start", WaysToStart)
     app.add_directive("clone-command", CloneCommand)
+    app.add_directive("with-address", IfAddress)
+    app.add_directive("without-address", IfAddress)

@@ -1,15 +1,13 @@
-"""Each notebook's download and its Colab button, which share one published copy."""
+"""Each notebook's Colab button, which opens the copy that the site offers for download."""
 
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
 from tools import ROOT
 from tools.address import find_address
-from tools.notebooks import reader_copy
 
 
 def add_colab_button(
@@ -21,16 +19,6 @@ def add_colab_button(
         context["header_buttons"].insert(0, button)
 
 
-def write_copies(app: Sphinx, error: Exception | None) -> None:
-    """Replace the sources behind the theme's download button."""
-    if error:
-        return
-    address = find_address(ROOT)
-    for copy in (app.outdir / "_sources").rglob("*.ipynb"):
-        nbformat.write(reader_copy(copy, address.package if address else "", address), copy)
-
-
 def setup(app: Sphinx) -> None:
     find_address(ROOT)  # a bad setting should fail now, not after the training
     app.connect("html-page-context", add_colab_button, priority=600)  # after the theme's own
-    app.connect("build-finished", write_copies)

@@ -31,7 +31,7 @@ def read_every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> s
 
 
 def notebooks_first(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
-    """{run-figure} takes its image from a notebook that has been read."""
+    """{run-figure} takes its figure from a notebook that has been read."""
     pages.sort(key=lambda page: not env.doc2path(page).endswith(".ipynb"))
 
 
