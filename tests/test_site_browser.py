@@ -7,10 +7,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tools import script
-from tools.notebooks import pages, select
+from tools.cells import read_cells
+from tools.notebooks import pages, select, tagged
 
 PHONE, DESKTOP = 390, 1280
 FIRST = select()[0].stem
@@ -151,9 +153,9 @@ def test_search_gives_an_excerpt_and_lands_on_the_marked_passage(visit, query, s
     assert_in_sight(mark)
 
 
-def test_search_opens_a_folded_passage(visit):
-    page = visit("search.html?q=assert")
-    page.locator("#search-results li:has(.context mark:text-is('assert')) a").first.click()
+def test_search_opens_a_folded_passage(visit, site):
+    html = BeautifulSoup((site / "book" / "tf1_to_keras.html").read_bytes(), "html.parser")
+    page = visit(f"book/tf1_to_keras.html?q=assert#{html.select_one('.tag_claims pre')['id']}")
     assert_in_sight(page.locator("details :target mark").first)
 
 
@@ -168,6 +170,15 @@ def test_a_glossary_term_leads_to_its_section(visit):
     page = visit("book/glossary.html", PHONE)
     page.locator("article td").get_by_role("link", name="Overfitting").first.click()
     assert_in_sight(page.locator("section:target > :is(h2, h3, h4)"))
+
+
+def test_wrapped_code_is_copied_as_it_was_written(visit):
+    page = visit("book/tf1_to_keras.html", PHONE)
+    page.evaluate("addEventListener('copy', (event) => window.copied = event.target.value)")
+    page.locator(".tag_claims summary").click()
+    page.locator(".tag_claims .copybtn").click()
+    claims = next(cell for cell in read_cells("tf1_to_keras") if tagged(cell, "claims"))
+    assert page.evaluate("copied") == claims.source
 
 
 def saved(link):

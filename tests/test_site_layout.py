@@ -131,7 +131,7 @@ def test_chart_labels_are_legible_on_a_phone(show, site):
         points = min(FontProperties(size=rcParams[kind]).get_size_in_points() for kind in kinds)
     shown = "all => all.map((i) => [i.getAttribute('src'), i.alt, i.width])"
     small = {}
-    for source, alt, width in light_dom(show(PHONE), "a.enlarge img", shown):
+    for source, alt, width in light_dom(show(PHONE), "img", shown):
         with Image.open(site / "book" / source) as picture:
             inches = picture.width / picture.info["dpi"][0]
         if (label := points / 72 * width / inches) < SMALLEST_LABEL:
@@ -152,7 +152,7 @@ def test_it_prints_dark_on_white_and_whole(show, paper):
         split = """(all, height) => all
             .filter((e) => getComputedStyle(e).breakInside !== "avoid" || e.offsetHeight > height)
             .map((e) => e.dataset.figure ?? e.outerHTML.slice(0, 200))"""
-        assert light_dom(page, ".mnist-figure, a.enlarge, div.math, tr", split, height) == []
+        assert light_dom(page, ".mnist-figure, img, div.math, tr", split, height) == []
     finally:
         page.evaluate("dispatchEvent(new Event('afterprint'))")
     assert page.locator("html").get_attribute("data-theme") == "dark"

@@ -47,7 +47,8 @@
     const best = section.passages.reduce((a, b) => rate(b) > rate(a) ? b : a);
     const quoted = best === heading ? rest.find((p) => countWords(p.text)) ?? rest[0] : best;
     const mentions = rest.filter((passage) => phrase.test(passage.text)).length;
-    const score = rate(best) + countWords(heading.text) + mentions / (mentions + 1);
+    const named = countWords(heading.text) + countWords(`${section.title} ${heading.text}`);
+    const score = rate(best) + named + mentions / (mentions + 1);
     return { ...section, heading, best, quoted, score };
   };
 

@@ -56,6 +56,18 @@ def let_names_break(page: BeautifulSoup) -> None:
             word.extend([page.new_tag("wbr"), piece])
 
 
+def mark_code_lines(page: BeautifulSoup) -> None:
+    """Tell the styles each line's indent, so that the rest of a wrapped line goes further in."""
+    for pre in page.select(".highlight > pre"):
+        marked = ""
+        texts = pre.get_text().removesuffix("\n").split("\n")
+        # Pygments closes its tags at the end of each line.
+        for html, text in zip(pre.decode_contents().split("\n"), texts, strict=False):
+            indent = len(text) - len(text.lstrip(" "))
+            marked += f'<span class="code-line" style="--indent:{indent}">{html}\n</span>'
+        pre.replace_with(BeautifulSoup(f"<pre>{marked}</pre>", "html.parser"))
+
+
 def size_and_link_figures(page: BeautifulSoup, files: dict[str, Path]) -> None:
     """A known size also keeps the text from moving while the figures load."""
     for image in page.select(":is(.cell_output, .run-figure) img[src^='../'][src$='.png']"):
@@ -74,6 +86,7 @@ def rework(
     page = BeautifulSoup(context["body"], "html.parser")
     rebuild_rich_outputs(page)
     let_names_break(page)
+    mark_code_lines(page)
     size_and_link_figures(page, {new: app.srcdir / old for old, new in app.builder.images.items()})
     search.index(name, page)
     context["body"] = str(page)

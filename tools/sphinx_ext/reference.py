@@ -29,14 +29,16 @@ class HelpersReference(SphinxDirective):
 
 
 def reference(jobs: dict[str, str]) -> str:
-    job_of = {module: job for job, modules in jobs.items() for module in modules.split()}
-    groups: dict[str, list[str]] = {job: [] for job in [*jobs, "Other names"]}
+    by_module: dict[str, list[str]] = {}
     for name, module in imports(ROOT / "helpers" / "__init__.pyi").items():
-        job = job_of.get(module.split(".")[1], "Other names")
-        groups[job].extend(entry(*find(module, name)))
-    return "\n\n".join(
-        part for job, parts in groups.items() if parts for part in [f"## {job}", *parts]
-    )
+        by_module.setdefault(module.split(".")[1], []).extend(entry(*find(module, name)))
+    listed = " ".join(jobs.values()).split()
+    others = " ".join(module for module in by_module if module not in listed)
+    parts = []
+    for job, modules in (jobs | {"Other names": others}).items():
+        if entries := [part for module in modules.split() for part in by_module.get(module, [])]:
+            parts += [f"## {job}", *entries]
+    return "\n\n".join(parts)
 
 
 @cache
