@@ -155,7 +155,8 @@ def test_search_gives_an_excerpt_and_lands_on_the_marked_passage(visit, query, s
 
 def test_search_opens_a_folded_passage(visit, site):
     html = BeautifulSoup((site / "book" / "tf1_to_keras.html").read_bytes(), "html.parser")
-    page = visit(f"book/tf1_to_keras.html?q=assert#{html.select_one('.tag_claims pre')['id']}")
+    passage = html.select_one(".tag_claims .highlight")["id"]
+    page = visit(f"book/tf1_to_keras.html?q=assert#{passage}")
     assert_in_sight(page.locator("details :target mark").first)
 
 

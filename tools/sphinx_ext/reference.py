@@ -48,7 +48,7 @@ def statements(path: Path) -> list[ast.stmt]:
 
 def imports(path: Path) -> dict[str, str]:
     """Each name that the file imports, with the full name of its module."""
-    found = {}
+    found: dict[str, str] = {}
     for line in statements(path):
         if isinstance(line, ast.ImportFrom):
             package = path.relative_to(ROOT).parts[: -line.level] if line.level else ()

@@ -33,8 +33,9 @@ def index(name: str, page: BeautifulSoup) -> None:
         if passage.name in HEADINGS or not found:
             found.append({"page": f"{name}.html", "passages": []})
             found[-1]["title"] = found[0].get("title", text)
-        anchor = passage.attrs.setdefault("id", f"passage-{number}")
-        found[-1]["passages"].append({"id": anchor, "text": text, "code": passage.name == "pre"})
+        block = passage.find_parent(class_="highlight")  # the copy button replaces a <pre>'s id
+        anchor = (block or passage).attrs.setdefault("id", f"passage-{number}")
+        found[-1]["passages"].append({"id": anchor, "text": text, "code": bool(block)})
 
 
 def plain_text(passage: Tag) -> str:
