@@ -20,6 +20,7 @@ FIRST = "01_init_adam_decay"
 TOC = f"format: jb-book\nroot: book/intro\nchapters:\n- file: book/{FIRST}\n- file: book/other\n"
 INTRO = (
     "# Front\n\n```{ways-to-start}\n```\n\n```{clone-command}\n```\n\n"
+    ":::{with-address}\nHas one\n:::\n\n:::{without-address}\nHas none\n:::\n\n"
     f"```{{run-figure}} {FIRST} front\n```\n"
 )
 PROGRESS = """
@@ -114,6 +115,7 @@ def test_each_notebook_runs_once_and_again_only_when_its_outputs_could_change(bo
     assert sources == {path: path.read_bytes() for path in sources}
     assert len(book.page(FIRST).select(".cell_output")) == 1  # the figure; no progress display
     assert "colab" not in str(book.page("intro").article) + str(book.page(FIRST).body).lower()
+    assert "Has none" in book.page("intro").text and "Has one" not in book.page("intro").text
     old_figure = book.front_figure()["src"]
 
     book.notebook(FIRST, text="New words", alt="New alt text")
@@ -218,8 +220,10 @@ def test_an_address_reaches_buttons_and_copies_without_its_credentials(book):
     assert "git clone https://github.com/owner/name.git" in book.page("intro").text
     text, _, install = nbformat.read(book.site / copy, as_version=4).cells[:3]
     assert install.source == 'REPOSITORY = "https://github.com/owner/name.git"'
-    assert "(https://github.com/owner/name/blob/HEAD/book/intro.md#front)" in text.source
+    assert "(https://owner.github.io/name/book/intro.html#front)" in text.source
     assert f"({colab}_sources/book/other.ipynb)" in text.source
+    assert "Has one" in book.page("intro").text and "Has none" not in book.page("intro").text
+    assert not list(book.site.rglob("*.whl"))
     links = [a["href"] for stem in ("intro", "other") for a in book.page(stem).select("a[href]")]
     opened = {link.removeprefix(colab) for link in links if "colab.research" in link}
     assert len(opened) == 2 and all((book.site / name).is_file() for name in opened)

@@ -1,6 +1,7 @@
 """The published test scores meet the book's targets.
 
-The notebooks' own claims leave more room where a reader's processor could tip one seed over.
+Each floor is the target, or where the measured spread reaches the target, three standard
+deviations below the mean. docs/measurements.md has the spreads.
 """
 
 import pytest
@@ -10,11 +11,11 @@ from bs4 import BeautifulSoup
 @pytest.mark.parametrize(
     ("page", "recipe", "least"),
     [
-        ("01_init_adam_decay", "+ decay (the post)", 97.6),
-        ("01_init_adam_decay", "+ 800 units", 98.5),
-        ("02_dropout", "55,000, distorted, longer", 99.1),
-        ("03_cnn", "the post's CNN", 99.0),
-        ("going_further", "quick", 99.2),
+        ("01_init_adam_decay", "The post", 97.6),
+        ("01_init_adam_decay", "+ 800 units, smoothing", 98.5),
+        ("02_dropout", "55,000, distorted, longer", 99.01),
+        ("03_cnn", "the post's CNN", 98.85),
+        ("going_further", "quick", 99.15),
     ],
 )
 def test_published_accuracy(site, page, recipe, least):
