@@ -39,6 +39,7 @@ reseed: environment
 
 bench: environment
 	$(BIN)/python -m benchmarks $(ROWS)
+	$(if $(ROWS),,$(BIN)/python -m benchmarks.playground)
 
 lab: environment
 	$(BIN)/python -m jupyterlab book

@@ -20,7 +20,7 @@ LOAD_ALL = """
 import sys, pathlib, keras, numpy as np
 for path in pathlib.Path().glob("*.keras"):
     model, saved = keras.models.load_model(path), np.load(path.with_suffix(".npz"))
-    np.testing.assert_allclose(model(saved["x"]), saved["y"], rtol=1e-4, atol=1e-4)
+    np.testing.assert_allclose(model(saved["x"], training=False), saved["y"], rtol=1e-4, atol=1e-4)
     print(model.loss is not None and "helpers" not in sys.modules)
 """
 
@@ -71,7 +71,7 @@ def test_every_model_loads_in_a_new_process_with_plain_keras(tmp_path):
     for number, model in enumerate(models):
         model.optimizer.build(model.trainable_weights)  # as training would
         model.save(tmp_path / f"{number}.keras")
-        np.savez(tmp_path / f"{number}.npz", x=x, y=model(x))
+        np.savez(tmp_path / f"{number}.npz", x=x, y=model(x, training=False))
     verdicts = subprocess.check_output([sys.executable, "-c", LOAD_ALL], cwd=tmp_path, text=True)
     assert verdicts.split() == ["True"] * len(models)
 
