@@ -34,6 +34,7 @@ from helpers.interactive import (
     explore_weight_scale,
     playground,
 )
+from helpers.interactive.digits import typical_digits
 from helpers.interactive.export import MAX_PARAMETERS, export_models
 from helpers.interactive.page import STATIC, script
 
@@ -90,9 +91,9 @@ def models(mnist):
 
 @pytest.fixture(scope="module")
 def samples(mnist):
-    """One image of each digit, in order."""
-    labels, firsts = np.unique(mnist.test.labels, return_index=True)
-    return Split(mnist.test.images[firsts], labels)
+    """One clear image of each digit, in order."""
+    pixels = np.float32([sample["pixels"] for sample in typical_digits(mnist.test)])
+    return Split(pixels.reshape(10, 28, 28, 1) / 255, np.arange(10))
 
 
 @pytest.fixture(scope="module")

@@ -48,11 +48,11 @@ def opened(browser, path, **options):
 
 
 @contextmanager
-def showing(browser, body, **options):
+def showing(browser, body, head="", **options):
     """A page that holds this HTML and nothing else."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "page.html")
-        path.write_text(f"<!doctype html><meta charset=utf-8><body>{body}", encoding="utf-8")
+        path.write_text(f"<!doctype html><meta charset=utf-8>{head}<body>{body}", encoding="utf-8")
         with opened(browser, path, **options) as page:
             yield page
 

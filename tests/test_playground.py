@@ -112,3 +112,9 @@ def test_a_link_or_the_address_loads_a_preset(figure):
     page.get_by_role("link").click()
     expect(chosen).to_have_text("High rate")
     expect(figure.locator(".trials button").first).to_be_focused()
+
+
+def test_says_so_where_workers_are_forbidden(browser, source):
+    policy = "<meta http-equiv=Content-Security-Policy content=\"worker-src 'none'\">"
+    with showing(browser, source, head=policy) as page:
+        expect(page.locator(".question")).to_contain_text("did not let the training start")

@@ -15,6 +15,7 @@ function paintPad(canvas, picture, strokes) {
   canvas.width = canvas.height = 20 * SIDE;
   const pen = canvas.getContext("2d");
   pen.scale(20, 20);
+  pen.imageSmoothingEnabled = false;
   pen.drawImage(underneath, 0, 0);
   Object.assign(pen, { lineWidth: PEN_WIDTH, lineCap: "round", lineJoin: "round" });
   for (const stroke of strokes) {

@@ -29,14 +29,21 @@ function showState(root, run, isRunning) {
   const [step, steps] = [run.step, run.settings.steps].map((count) => count.toLocaleString("en"));
   root.querySelector(".count").textContent = `Step ${step} of ${steps}`;
   root.querySelector(".run").textContent = isRunning ? "Pause" : run.end ? "Run again" : "Run";
-  root.querySelector("#width").disabled = root.querySelector("#dropout").disabled = !run.settings
-    .depth;
+  for (const menu of root.querySelectorAll("#width, #dropout")) menu.disabled = !run.settings.depth;
+}
+
+function startWorker(root, { worker: source, digits }) {
+  const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  worker.addEventListener("error", () => {
+    const reason = "This viewer did not let the training start. Open the page in a web browser.";
+    root.querySelector(".question").textContent = reason;
+  });
+  worker.postMessage({ digits });
+  return worker;
 }
 
 /** Keeps the runs, and calls show(runs, isRunning) at every change. The last run is current. */
-function runKeeper({ worker: source, digits }, show) {
-  const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  worker.postMessage({ digits });
+function runKeeper(worker, show) {
   let [runs, isRunning, isWaiting, seed] = [[], false, false, -1];
 
   function proceed() {
@@ -98,7 +105,7 @@ function followLinks(host, choose, mayFollowAddress) {
 
 mount("playground", (root, data) => {
   const showResults = runResults(root);
-  const keeper = runKeeper(data, (runs, isRunning) => {
+  const keeper = runKeeper(startWorker(root, data), (runs, isRunning) => {
     showState(root, runs.at(-1), isRunning);
     showResults(runs);
   });

@@ -28,7 +28,9 @@ function runShapes(name, { scores, colour, step, end }, isCurrent, yTicks) {
   });
   const tip = shapes[1].points.at(-1);
   if (end === "diverged") return [...shapes, { style, dot: tip, text: "diverged" }];
-  return isCurrent && tip ? [...shapes, { style, dot: tip }] : shapes;
+  return isCurrent && tip
+    ? [...shapes, { style, dot: tip, text: step ? "" : "untrained" }]
+    : shapes;
 }
 
 function curvesPanel(root, name) {
