@@ -166,6 +166,7 @@ def test_no_two_modules_define_the_same_name():
         assert len(names) == len(set(names)), module.name
 
 
+@pytest.mark.slow
 def test_two_copies_are_independent(page_with, sliders):
     with page_with(2 * sliders["dropout"]) as page:
         page.get_by_role("slider").last.press("End")
@@ -175,6 +176,7 @@ def test_two_copies_are_independent(page_with, sliders):
 @pytest.mark.parametrize(
     "theme", [("data-theme", "dark"), ("data-jp-theme-light", "false"), ("theme", "dark")]
 )
+@pytest.mark.slow
 def test_follows_the_pages_theme(page_with, sliders, theme):
     with page_with(sliders["dropout"]) as page:
         assert not is_dark(find(page, "dropout"))
@@ -210,6 +212,7 @@ def test_weight_scale_says_how_far_from_he_the_signal_holds(page_with, sliders):
         expect(page.get_by_role("status").first).to_contain_text("14 times weaker than the first")
 
 
+@pytest.mark.slow
 def test_dropout_keeps_training_on_the_chart_when_wrong_labels_hold_it_back(page_with):
     sweep = {0: [history(0.02, 0.9)], 0.2: [history(0.2, 0.7)], 0.5: [history(0.9, 0.5)]}
     with page_with(explore_dropout(sweep | {0.7: [history(1.4, 0.55)]}).data) as page:
@@ -433,6 +436,7 @@ def test_refuses_models_that_do_not_suit_the_pad():
             export_models({"mine": model})
 
 
+@pytest.mark.slow
 def test_the_largest_pad_leaves_room_on_a_3_mb_page(mnist):
     model = classifier(layers.Flatten(), layers.Dense(MAX_PARAMETERS // 796))
     assert len(drawing_pad({"wide": model}, mnist.test).data.encode()) < 2_300_000
