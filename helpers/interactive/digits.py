@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.checks import SHAPE, checked
 from helpers.data import Mnist, Split
 
 PLAYGROUND_IMAGES = {"train": 10_000, "validation": 2_000}
@@ -47,13 +48,11 @@ def as_text(data: bytes) -> str:
 
 def _rows(split: Split, name: str, at_least: int) -> tuple[np.ndarray, np.ndarray]:
     """The images as N×784 values from 0 to 1, and their N labels."""
-    images, labels = np.asarray(split.images), np.ravel(split.labels)
-    if images.shape[1:] not in [(28, 28, 1), (28, 28), (784,)]:
+    images, labels = checked(split)
+    if images.shape[1:] != SHAPE:
         raise ValueError(f"The images of {name} must be 28×28, but have the shape {images.shape}.")
-    if len(images) != len(labels):
-        raise ValueError(f"{name} has {len(images)} images, but {len(labels)} labels.")
     if len(images) < at_least:
         raise ValueError(f"{name} has {len(images):,} images; the figure needs {at_least:,}.")
     if not (images.min() >= 0 and images.max() <= 1):
-        raise ValueError(f"The pixels of {name} must be from 0 to 1. Divide 0 to 255 by 255.")
+        raise ValueError(f"The pixels of {name} must be from 0 to 1.")
     return images.reshape(-1, 784), labels

@@ -17,9 +17,9 @@ export function paint(canvas, values, width = SIDE) {
   paintColours(canvas, values, width, (value) => [...BLACK, 255 * value]);
 }
 
-/** Red, green, blue and opacity for a value from −1 (orange) to 1 (blue). */
+/** Red, green, blue and opacity for a value from −1 (blue) to 1 (orange). */
 export function signedColour(value) {
-  return [...(value < 0 ? ORANGE : BLUE), 255 * Math.abs(value)];
+  return [...(value < 0 ? BLUE : ORANGE), 255 * Math.abs(value)];
 }
 
 export function paintSigned(canvas, values, width = SIDE) {
