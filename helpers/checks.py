@@ -44,8 +44,8 @@ def is_one_hot(labels: ArrayLike) -> bool:
 
 
 def _shaped(images: np.ndarray, model: Any) -> np.ndarray:
-    given, wanted = images.shape[1:], getattr(model, "input_shape", (None, None))[1:]
-    if None in wanted:  # any size will do, or we can't tell
+    given, wanted = images.shape[1:], getattr(model, "input_shape", ())[1:]
+    if not wanted or None in wanted:  # any size will do, or we can't tell
         return images.reshape(-1, *SHAPE) if given in ((28, 28), (784,)) else images
     sides, wanted_sides = ([side for side in shape if side > 1] for shape in (given, wanted))
     is_flat = 1 in (len(sides), len(wanted_sides))

@@ -14,7 +14,7 @@ from helpers.canvas import WIDTH, finish, plain
 from helpers.data import Split
 from helpers.scores import Runs, as_runs, curve, diverged, divergence, sound_mistakes
 
-LINES = {"": ("training", "--"), "val_": ("validation", "-")}
+LINES: dict[str, tuple[str, Any]] = {"": ("training", "--"), "val_": ("validation", "-")}
 
 
 def plot_curves(
