@@ -83,6 +83,7 @@ KINDS = {
     "pen nearby": BALLPOINT.plus("pen", height=(0.2, 0.4), place=(0.3, 0.7)),
     "underlined": BALLPOINT.plus("underline", height=(0.2, 0.4), place=(0.3, 0.7)),
     "crease": BALLPOINT.plus("crease"),
+    "marker, box, shadow": PHOTO.plus("box shadow", height=(0.25, 0.45), place=(0.4, 0.6), pen=0.1),
 }
 BLANK_KINDS = {
     kind: KINDS[kind]
@@ -102,6 +103,8 @@ PAGE_KINDS = {
     "squared, shadow": (SHEET.plus("squared shadow"), 3, 8),
     "cells of a form": (SHEET.plus("cells", height=(0.06, 0.08)), 3, 8),
     "on a table, pen nearby": (SHEET.plus("table pen", height=(0.05, 0.06)), 3, 6),
+    "chalk rows": (SHEET.plus("grainy", ink=(235, 235, 230), paper=(35, 55, 45), pen=0.08), 3, 8),
+    "pencil rows, crease": (SHEET.plus("grainy crease", ink=PENCIL.ink), 3, 8),
     "small on a large page": (SHEET.plus("", frame=(2000, 1500), height=(0.015, 0.025)), 3, 10),
 }
 # What a camera stores for each EXIF orientation: the inverse of what a viewer must do.

@@ -1,4 +1,4 @@
-"""How often generated pictures are read. PHOTOS_PER_KIND=24 gives the figures in docs/photos.md."""
+"""How often generated pictures are read. PHOTOS_PER_KIND=20 gives the figures in docs/photos.md."""
 
 import os
 
@@ -29,7 +29,7 @@ def read():
 
 
 def rng_for(kind):
-    return np.random.default_rng(list(kind.encode()))
+    return np.random.default_rng([1, *kind.encode()])
 
 
 def unless_refused(load, path):

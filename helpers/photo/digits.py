@@ -1,9 +1,10 @@
 """Make digits of marks: join loose strokes, part digits that touch, and drop the rest."""
 
 import numpy as np
+from scipy import ndimage as ndi
 from scipy.spatial import KDTree
 
-from helpers.photo.marks import BOLD, FAINTEST_INK, WIDEST, Mark, typical
+from helpers.photo.marks import BOLD, WIDEST, Mark, typical
 
 # Shares are of a digit's size unless they say otherwise.
 CROWD = 4  # this many full-sized marks show how large a digit is
@@ -24,6 +25,9 @@ STEM = 2  # cutting along a stem costs as much as cutting this many more strokes
 HEIGHTS = (0.45, 2.5)  # of a digit, against the typical one
 RIM_HEIGHTS = (0.7, 1.4)  # scraps of shadow and table come in from the rim, so be stricter there
 FATTEST = 0.32  # stroke width of a bold digit; a faint, fat mark is a shadow
+PATCH = 3.2  # pens across the thickest place in a digit
+LONGEST_LINE = 6  # an 8 takes about 3
+FAINTEST_DIGIT = 0.09  # share of the paper's light; JPEG's blocks can take away a little less
 FAINTER = 0.5  # shade of a digit, against the typical one
 
 
@@ -135,5 +139,13 @@ def _is_digit(mark: Mark, model: Mark) -> bool:
         shortest < mark.height / model.height < tallest
         and mark.width <= WIDEST * max(mark.height, model.height)
         and (not mark.is_fat or mark.shade > BOLD and mark.pen < FATTEST * mark.size)
-        and mark.shade > max(2 * FAINTEST_INK, FAINTER * model.shade)
+        and mark.shade > max(FAINTEST_DIGIT, FAINTER * model.shade)
+        and _is_pen_line(mark)
     )
+
+
+def _is_pen_line(mark: Mark) -> bool:
+    """Whether one pen could have drawn it as a digit: neither a solid patch nor a faint net."""
+    thickest = 2 * ndi.distance_transform_edt(np.pad(mark.ink, 1)).max()
+    length = len(mark.points) / mark.pen
+    return thickest < PATCH * mark.pen and (mark.shade > BOLD or length < LONGEST_LINE * mark.size)

@@ -17,7 +17,7 @@ FIRST_REACH = 31  # the same, before the shade of the writing is known
 MAX_MARKS = 2000  # only this many of the heaviest are looked at
 SMALLEST_AREA = 6  # pixels
 LARGE = 0.25  # or this share of the picture tall, since a thick stroke of chalk is rough itself
-UNEVEN = 14  # as STANDS_OUT, if the paper around it varies by as much as its contrast
+UNEVEN = 16  # as STANDS_OUT, if the paper around it varies by as much as its contrast
 PAPER_AROUND = 0.75  # share of a stroke's surroundings that is lighter than its edge
 LIGHTER = 0.2  # by this share of its shade
 CALM_PERCENTILE = 35  # of the steps between pixels: low enough to pass over a fine grid
@@ -136,6 +136,7 @@ def find_marks(ink: np.ndarray, light: np.ndarray) -> list[Mark]:
         masses = np.bincount(labels.ravel(), ink.ravel())[1:]
         regions = measure.regionprops(labels)
         marks = [Mark(regions[index].coords, ink) for index in np.argsort(-masses)[:MAX_MARKS]]
+        marks = [mark for mark in marks if len(mark.points) >= SMALLEST_AREA]
         return _without_pens([mark for mark in marks if _is_stroke(mark, light, texture)])
 
     if not (marks := marks_above(FAINTEST_INK, FIRST_REACH)):
@@ -161,12 +162,14 @@ def _is_stroke(mark: Mark, light: np.ndarray, texture: np.ndarray) -> bool:
     roughness = texture[*mark.points.T].mean()
     is_large = mark.height > max(LARGE * max(light.shape), mark.width / WIDEST)
     stands_out = is_large or mark.shade > min(BOLD, STANDS_OUT * roughness)
-    if len(mark.points) < SMALLEST_AREA or not stands_out:
+    if not stands_out:
         return False
     around, within = _across_outline(mark, light)
-    is_paper = around - within > LIGHTER * mark.shade * np.maximum(around, DARKEST_PAPER)
-    if is_paper.sum() <= PAPER_AROUND * len(is_paper):
+    steps = (around - within) / np.maximum(around, DARKEST_PAPER)
+    if np.sum(steps > LIGHTER * mark.shade) <= PAPER_AROUND * len(steps):
         return False
+    if np.percentile(steps, 90) < mark.shade:  # a shadow that crosses a stroke darkens it too
+        return True
     dim, bright = np.percentile(around, [25, 90])
     contrast = max(FAINTEST_INK, dim - np.median(light[*mark.points.T]))
     return mark.shade > UNEVEN * roughness * (bright - dim) / contrast

@@ -25,7 +25,7 @@ MANY_LINES = 5  # no digit has this many long, level strokes
 DARKER = 1.3  # how much darker than its usual shade a line can get
 HEAVIER = 1.6  # how much two lines of one box or sheet can differ; a stroke differs more
 BLURRED = 2  # how much wider than usual a line can get
-FRINGE = 0.2  # share of its shade that a line has at that width
+FRINGE = 0.5  # the most of its shade that a line has at that width
 
 
 @dataclass(eq=False)
@@ -111,11 +111,12 @@ def _ruling(runs: list[Run], ink: np.ndarray) -> set[Run]:
     long = {run for run in runs if run.length > max(longest / 2, LONG * max(ink.shape))}
     slender = {run for run in long if run.is_slender}
     if len(slender) >= MANY_LINES:
-        darkest = HEAVIER * np.median([run.shade for run in slender])
+        darkest, widest = HEAVIER * np.median([(r.shade, r.width + 1) for r in slender], axis=0)
         return {
             run
             for run in long
-            if run.shade < darkest or run.is_straight and run.length > SPANNING * longest
+            if (run.shade < darkest and run.width < widest)
+            or (run.is_straight and run.length > SPANNING * longest)
         }
     spanning = {run for run in runs if run.length > SPANNING * ink.shape[1]}
     return spanning if len(spanning) > 2 else {run for run in spanning & slender if run.is_straight}
@@ -182,6 +183,6 @@ def _erase(ink: np.ndarray, run_ink: np.ndarray, lines: list[Run]) -> np.ndarray
             ruling[line.pixels] = DARKER * np.minimum(run_ink[line.pixels], line.shade)
         ruling = ndi.maximum_filter(ruling, 3)
         darker = ndi.maximum_filter(ink - ruling, 3)
-        thicker = ndi.grey_opening(ink, (width + BLURRED, 1)) - FRINGE * ruling
-        ink = np.minimum(ink, np.maximum(darker, ndi.maximum_filter1d(thicker, 3, axis=0))).clip(0)
+        is_thicker = ndi.grey_opening(ink, (width + BLURRED, 1)) > FRINGE * ruling
+        ink = np.where(is_thicker, ink, np.minimum(ink, darker).clip(0))
     return ink
