@@ -13,8 +13,8 @@ from helpers.photo.scoring import score
 from tools.cells import run_cells
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
-# The measured shares of misses, over all kinds and in the worst kind.
-DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.25), (0.031, 0.1), (0.033, 0.1)
+# The measured share of misses over all kinds, and a share for one kind that shows if it is broken.
+DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.1), (0.031, 0.1), (0.033, 0.1)
 CROP_REFUSALS = 0.002
 FALSE_ALARM = 0.002  # another processor trains another network, which misses other digits
 

@@ -171,7 +171,7 @@ def _box_sides(level: list[Run], upright: list[Run], shape: tuple[int, ...]) -> 
     shared = meets @ meets.T
     np.fill_diagonal(shared, 0)
     corners = meets * ((shared >= 2) @ meets) > 0
-    is_side = [*corners.any(axis=1), *corners.any(axis=0)]
+    is_side = np.concatenate([corners.any(axis=1), corners.any(axis=0)])
     return {run for run, chosen in zip(upright + level, is_side, strict=True) if chosen}
 
 
