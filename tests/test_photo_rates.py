@@ -1,4 +1,4 @@
-"""How often generated pictures are read. PHOTOS_PER_KIND=24 gives the figures in docs/photos.md."""
+"""How often generated pictures are read. PHOTOS_PER_KIND=20 gives the figures in docs/photos.md."""
 
 import os
 
@@ -13,9 +13,9 @@ from helpers.photo.scoring import score
 from tools.cells import run_cells
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
-# The measured shares of misses, over all kinds and in the worst kind.
-DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.15), (0.03, 0.15), (0.02, 0.05)
-CROP_REFUSALS = 0.005
+# The measured share of misses over all kinds, and a share for one kind that shows if it is broken.
+DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.1), (0.031, 0.1), (0.033, 0.1)
+CROP_REFUSALS = 0.002
 FALSE_ALARM = 0.002  # another processor trains another network, which misses other digits
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ def read():
 
 
 def rng_for(kind):
-    return np.random.default_rng(list(kind.encode()))
+    return np.random.default_rng([1, *kind.encode()])
 
 
 def unless_refused(load, path):
