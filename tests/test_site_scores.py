@@ -13,9 +13,9 @@ from bs4 import BeautifulSoup
     [
         ("01_init_adam_decay", "The post", 97.6),
         ("01_init_adam_decay", "+ 800 units, smoothing", 98.5),
-        ("02_dropout", "55,000, distorted, longer", 99.01),
+        ("02_dropout", "55,000, distorted, longer", 99.05),
         ("03_cnn", "the post's CNN", 98.85),
-        ("going_further", "quick", 99.15),
+        ("going_further", "quick", 99.2),
     ],
 )
 def test_published_accuracy(site, page, recipe, least):
