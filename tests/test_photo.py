@@ -90,6 +90,15 @@ def test_blank_page_is_refused(tmp_path, rng, kind):
         load_digit(pictures.save(tmp_path, [], KINDS[kind], rng))
 
 
+# Hard cases: twice the grain joins into a digit's shape, and once a sliver of table looks like a 1.
+@pytest.mark.parametrize(
+    ("kind", "seed"), [("note on a table", 11), ("note on a table", 19), ("table", 142)]
+)
+def test_a_wooden_table_is_no_digit(tmp_path, kind, seed):
+    with pytest.raises(ValueError, match="blank"):
+        load_digits(pictures.save(tmp_path, [], KINDS[kind], np.random.default_rng(seed)))
+
+
 @pytest.mark.parametrize("stacked", [False, True])
 @pytest.mark.parametrize("count", [2, 3])
 def test_several_digits_are_refused(tmp_path, rng, count, stacked):

@@ -1,4 +1,4 @@
-"""How often generated pictures are read. PHOTOS_PER_KIND=20 gives the figures in docs/photos.md."""
+"""How often generated pictures are read. docs/photos.md has the figures, from larger samples."""
 
 import os
 
@@ -14,7 +14,7 @@ from tools.cells import run_cells
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
 # The measured share of misses over all kinds, and a share for one kind that shows if it is broken.
-DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.1), (0.031, 0.1), (0.033, 0.1)
+DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.1), (0.031, 0.1), (0.018, 0.1)
 CROP_REFUSALS = 0.002
 FALSE_ALARM = 0.002  # another processor trains another network, which misses other digits
 

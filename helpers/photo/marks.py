@@ -20,6 +20,7 @@ LARGE = 0.25  # or this share of the picture tall, since a thick stroke of chalk
 UNEVEN = 16  # as STANDS_OUT, if the paper around it varies by as much as its contrast
 PAPER_AROUND = 0.75  # share of a stroke's surroundings that is lighter than its edge
 LIGHTER = 0.2  # by this share of its shade
+CLEARLY_LIGHTER = 0.3  # as LIGHTER, for the best digit in a picture; a clean stroke has about 0.5
 CALM_PERCENTILE = 35  # of the steps between pixels: low enough to pass over a fine grid
 STANDS_OUT = 12  # a stroke's shade, against the usual step between pixels around it
 BOLD = 0.5  # or else it is this dark
@@ -164,9 +165,8 @@ def _is_stroke(mark: Mark, light: np.ndarray, texture: np.ndarray) -> bool:
     stands_out = is_large or mark.shade > min(BOLD, STANDS_OUT * roughness)
     if not stands_out:
         return False
-    around, within = _across_outline(mark, light)
-    steps = (around - within) / np.maximum(around, DARKEST_PAPER)
-    if np.sum(steps > LIGHTER * mark.shade) <= PAPER_AROUND * len(steps):
+    around, steps = _across_outline(mark, light)
+    if not _is_surrounded(steps, LIGHTER * mark.shade):
         return False
     if np.percentile(steps, 90) < mark.shade:  # a shadow that crosses a stroke darkens it too
         return True
@@ -175,8 +175,17 @@ def _is_stroke(mark: Mark, light: np.ndarray, texture: np.ndarray) -> bool:
     return mark.shade > UNEVEN * roughness * (bright - dim) / contrast
 
 
+def has_clear_outline(mark: Mark, light: np.ndarray) -> bool:
+    """A stricter test than each piece gets. Scraps of grain or shadow, once joined, fail it."""
+    return _is_surrounded(_across_outline(mark, light)[1], CLEARLY_LIGHTER * mark.shade)
+
+
+def _is_surrounded(steps: np.ndarray, least: float) -> bool:
+    return np.sum(steps > least) > PAPER_AROUND * len(steps)
+
+
 def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The light on a ring just outside the mark, and at the mark's nearest pixel to each point."""
+    """The light on a ring just outside the mark, and the share of it lost at the mark's edge."""
     core = Mark(mark.points[mark.page[*mark.points.T] > mark.shade / 2], mark.page)
     gap = int(core.pen / 2) + 2
     outside = ~ndi.binary_fill_holes(np.pad(core.ink, gap))
@@ -184,7 +193,8 @@ def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarr
     is_ring = np.ceil(distance) == gap
     ring, inside = (p + core.start - gap for p in (np.argwhere(is_ring), nearest[:, is_ring].T))
     is_seen = ((ring >= 0) & (ring < light.shape)).all(axis=1)
-    return light[*ring[is_seen].T], light[*inside[is_seen].T]
+    around, within = light[*ring[is_seen].T], light[*inside[is_seen].T]
+    return around, (around - within) / np.maximum(around, DARKEST_PAPER)
 
 
 def _without_pens(marks: list[Mark]) -> list[Mark]:

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from helpers.photo.digits import find_digits
-from helpers.photo.marks import MAX_MARKS, Mark, find_marks, typical
+from helpers.photo.marks import MAX_MARKS, Mark, find_marks, has_clear_outline, typical
 from helpers.photo.paper import find_ink, margin_for
 from helpers.photo.rows import in_rows
 from helpers.photo.ruling import erase_lines
@@ -20,6 +20,7 @@ SMALLEST_HEIGHT = 14  # pixels; a smaller mark is a speck even in the closer sea
 SURROUNDINGS = SIDE // 10  # paper kept around the writing in the closer search
 WRITING_SIZE = 0.5  # of the typical mark; smaller ones do not widen the closer search
 RIM_HEIGHT = 0.25  # share of the picture's height that writing needs if all of it touches the rim
+SLIVER = 0.08  # a strip of table at the rim comes in less than this share of its height
 MAX_DIGITS = MAX_MARKS // 2
 
 NO_DIGIT = "no digit found. The page looks blank, or the writing is too faint, small or wide."
@@ -43,7 +44,7 @@ def read_page(grey: Image.Image) -> Page:
     grey = ImageOps.expand(grey, margin, paper)
     side = _first_side(grey)
     origin, scale = np.zeros(2), max(grey.size) / side
-    ink, marks = _search(grey, side)
+    ink, light, marks = _search(grey, side)
     if marks and side >= SIDE and (model := typical(marks)).height < CLEAR_HEIGHT:
         writing = [mark for mark in marks if mark.size > WRITING_SIZE * model.height]
         start = np.min([mark.start for mark in writing], axis=0) - SURROUNDINGS
@@ -53,13 +54,19 @@ def read_page(grey: Image.Image) -> Page:
         zoom = min(CLEAR_HEIGHT / model.height / scale, MOST_ZOOM)
         side = min(LARGEST_SIDE, round(zoom * max(close_up.size)))
         height, scale = model.height * scale, max(close_up.size) / side
-        _, marks = _search(close_up, side, height / scale)
+        _, light, marks = _search(close_up, side, height / scale)
     digits = [digit for digit in find_digits(marks) if digit.height >= SMALLEST_HEIGHT]
-    if all(d.touches_rim and d.height * scale < RIM_HEIGHT * grey.height for d in digits):
+    if not any(_is_surely_writing(digit, light, grey.height / scale) for digit in digits):
         raise ValueError(NO_DIGIT)
     if len(digits) > MAX_DIGITS:
         raise ValueError(f"it holds more than {MAX_DIGITS} digits or marks. Crop it to fewer.")
     return Page(ink, in_rows(digits), origin - margin, scale)
+
+
+def _is_surely_writing(digit: Mark, light: np.ndarray, picture_height: float) -> bool:
+    """On a blank page the least bad mark sets the standard, so one must meet a fixed one."""
+    is_scrap = digit.height < RIM_HEIGHT * picture_height or digit.reach < SLIVER * digit.height
+    return not (digit.touches_rim and is_scrap) and has_clear_outline(digit, light)
 
 
 def _first_side(grey: Image.Image) -> int:
@@ -69,7 +76,9 @@ def _first_side(grey: Image.Image) -> int:
     return int(np.clip(MOST_ZOOM * long, SMALLEST_SIDE, wanted))
 
 
-def _search(grey: Image.Image, side: int, height: float = np.inf) -> tuple[np.ndarray, list[Mark]]:
+def _search(
+    grey: Image.Image, side: int, height: float = np.inf
+) -> tuple[np.ndarray, np.ndarray, list[Mark]]:
     ink, light = find_ink(grey, side)
     ink = erase_lines(ink, height)
-    return ink, find_marks(ink, light)
+    return ink, light, find_marks(ink, light)
