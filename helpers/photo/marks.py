@@ -181,7 +181,7 @@ def has_clear_outline(mark: Mark, light: np.ndarray) -> bool:
 
 
 def _is_surrounded(steps: np.ndarray, least: float) -> bool:
-    return np.sum(steps > least) > PAPER_AROUND * len(steps)
+    return int(np.sum(steps > least)) > PAPER_AROUND * len(steps)
 
 
 def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
