@@ -1,4 +1,5 @@
 from .data import Split as Split
+from .data import load_clothes as load_clothes
 from .data import load_mnist as load_mnist
 from .data import load_raw_mnist as load_raw_mnist
 from .data import load_tf1_runs as load_tf1_runs

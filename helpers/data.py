@@ -14,7 +14,7 @@ import numpy as np
 PACKAGED = Path(__file__).with_name("mnist")
 VALIDATION_SIZE = 5_000
 MAX_IMAGES = 1_000_000  # EMNIST's largest split has about 700,000
-OTHER_FORMS = 'For an .npz, a CSV or pictures, see "Your own data" in "Using your network".'
+OTHER_FORMS = 'For an .npz, a CSV or pictures, see the page "Your own data".'
 
 Raw = tuple[np.ndarray, np.ndarray]
 
@@ -70,6 +70,16 @@ def load_raw_mnist() -> tuple[Raw, Raw]:
     integers from 0 to 255.
     """
     return _read_split(PACKAGED, "train"), _read_split(PACKAGED, "t10k")
+
+
+def load_clothes() -> Raw:
+    """3,000 pictures of clothes from Fashion-MNIST, 300 of each of ten kinds.
+
+    Returns `(images, labels)`. Images are 3000×28×28 integers from 0 to 255, light on black, and
+    each label is a name such as `"sandal"`.
+    """
+    with np.load(Path(__file__).with_name("fashion") / "sample.npz") as sample:
+        return sample["images"], sample["labels"]
 
 
 def load_tf1_runs() -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from sphinx.application import Sphinx
 
-from tools.sphinx_ext import assets, body, directives, downloads, launch, outputs, reference, search
+PARTS = "assets body directives downloads finishing launch outputs reference search"
 
 
 def setup(app: Sphinx) -> None:
-    for part in (assets, body, directives, downloads, launch, outputs, reference, search):
-        part.setup(app)
+    for part in PARTS.split():
+        app.setup_extension(f"{__name__}.{part}")
