@@ -1,85 +1,55 @@
-"""Bring a reader's images and labels into the form that a network needs, or say why not."""
+"""Refuse data or runs that could give a wrong score. Nothing here guesses what was meant."""
 
-import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.data import Split
+from helpers.data import Pair, Split
 
-SHAPE = (28, 28, 1)
-# Scaled or standardised pixels stay far below this, and raw ones go far above it.
-LARGEST_SCALED_PIXEL = 32
+GREY_28_BY_28 = ((28, 28, 1), (28, 28), (784,))
 
 
-def checked(split: Split, model: Any = None) -> Split:
-    """Float32 images in the shape and range that `model` takes, and one integer label for each."""
-    images, labels = np.asarray(split[0]), as_labels(split[1])
-    if len(images) != len(labels):
-        raise ValueError(f"There are {len(images):,} images but {len(labels):,} labels.")
-    outputs = getattr(model, "output_shape", [None])[-1]
-    if outputs and labels.max() >= outputs:
+def checked(split: Pair) -> Split:
+    """The split as arrays, with its shapes, pixel values and labels as given."""
+    images, labels = np.asarray(split[0]), np.asarray(split[1])
+    if not 0 < len(images) == len(labels):
+        raise ValueError(f"There are {len(images):,} images and {len(labels):,} labels.")
+    if images.dtype.kind != "f":
         raise ValueError(
-            f"A label is {labels.max()}, but the model has outputs for 0 to {outputs - 1} only."
+            f"The pixels are {images.dtype}, but must be floats. For a model that takes 0 to 1, "
+            'give `images / 255`. For one that takes 0 to 255, give `images.astype("float32")`.'
         )
-    return Split(_scaled(_shaped(images, model), model), labels)
-
-
-def as_labels(values: ArrayLike) -> np.ndarray:
-    """A flat array of class numbers, from a list, a column or one-hot rows."""
-    labels = np.asarray(values)
-    if labels.size == 0:
-        raise ValueError("There are no labels.")
-    if labels.ndim == 2:
-        labels = labels.argmax(axis=1) if is_one_hot(labels) else labels[:, 0]
-    is_numbers = labels.ndim == 1 and labels.dtype.kind in "biuf"
-    if not is_numbers or (labels != np.abs(labels.round())).any():
-        raise ValueError("Labels must be whole numbers from 0 up, or one-hot rows, one an image.")
-    return labels.astype(np.int32)
-
-
-def is_one_hot(labels: ArrayLike) -> bool:
-    return np.ndim(labels) == 2 and np.shape(labels)[1] > 1
-
-
-def _shaped(images: np.ndarray, model: Any) -> np.ndarray:
-    given, wanted = images.shape[1:], getattr(model, "input_shape", ())[1:]
-    if not wanted or None in wanted:  # any size will do, or we can't tell
-        return images.reshape(-1, *SHAPE) if given in ((28, 28), (784,)) else images
-    sides, wanted_sides = ([side for side in shape if side > 1] for shape in (given, wanted))
-    is_flat = 1 in (len(sides), len(wanted_sides))
-    if sides != wanted_sides and not (is_flat and math.prod(given) == math.prod(wanted)):
-        raise ValueError(f"Each image has the shape {given}, but the model takes {wanted}.")
-    return images.reshape(-1, *wanted)
-
-
-def _scaled(images: np.ndarray, model: Any) -> np.ndarray:
-    is_whole, peak = images.dtype.kind in "iu", images.max()
-    if not np.isfinite(peak):
+    if not np.isfinite(images).all():
         raise ValueError("Some pixels are nan or infinite.")
-    if peak <= (1 if is_whole else LARGEST_SCALED_PIXEL) or _scales_its_input(model):
-        return images.astype(np.float32, copy=False)
-    if not is_whole or peak > 255:
+    return Split(images.astype(np.float32, copy=False), labels)
+
+
+def as_labels(values: ArrayLike, classes: int | None = None) -> np.ndarray:
+    """Class numbers, from a list or a column, or from one-hot rows with a place for each class."""
+    labels = np.asarray(values)
+    if labels.size == 0 or labels.dtype.kind not in "biuf" or labels.min() < 0:
+        raise ValueError("Labels must be whole numbers from 0 up.")
+    if labels.shape[1:] == (1,):
+        labels = labels[:, 0]
+    elif labels.shape[1:] == (classes,) and np.allclose(labels.sum(axis=1), 1, atol=0.01):
+        labels = labels.argmax(axis=1)
+    if labels.ndim != 1:
+        rows = f", or one-hot rows of {classes}" if classes else ""
+        raise ValueError(f"The labels have the shape {labels.shape}. Give class numbers{rows}.")
+    if (labels % 1).any():
+        raise ValueError("Labels must be whole numbers from 0 up.")
+    if classes and labels.max() >= classes:
+        raise ValueError(f"A label is {labels.max()}, but the classes are 0 to {classes - 1}.")
+    return labels.astype(int)
+
+
+def require_own_weights(runs: Iterable[Any]) -> None:
+    """A `History` holds no weights: it points to a model, which later training changes."""
+    parts = [id(part) for run in runs for part in (run.model, *run.model.trainable_weights)]
+    if len(set(parts)) < len(parts):
         raise ValueError(
-            f"The pixels are {images.dtype} values up to {peak:g}. Give floats from 0 to 1 "
-            "(divide by the largest possible value), or integers from 0 to 255."
+            "Two runs trained the same weights, so both would get the last run's score. Build the "
+            "model and its layers inside the training function, or score before the next `fit`."
         )
-    return np.divide(images, 255, dtype=np.float32)
-
-
-def _scales_its_input(model: Any) -> bool:
-    """Whether a raw pixel is small by the time that it meets the first learnt weights."""
-    if not hasattr(model, "input_shape"):
-        return False
-    import keras
-
-    first = next((layer for layer in model.layers if layer.trainable_weights), model.layers[-1])
-    # The `input` of a model within the model is its own, so take the output of the layer before.
-    is_nested, at = isinstance(first, keras.Model), model.layers.index(first)
-    arriving = (
-        (model.layers[at - 1].output if at else model.inputs[0]) if is_nested else first.input
-    )
-    front = keras.Function(model.inputs[0], arriving)
-    raw = np.full([side or 28 for side in (1, *model.input_shape[1:])], 255, np.float32)
-    return np.abs(front(raw)).max() <= LARGEST_SCALED_PIXEL or _scales_its_input(first)

@@ -16,14 +16,14 @@ VALIDATION_SIZE = 5_000
 MAX_IMAGES = 1_000_000  # EMNIST's largest split has about 700,000
 OTHER_FORMS = 'For an .npz, a CSV or pictures, see the page "Your own data".'
 
-Raw = tuple[np.ndarray, np.ndarray]
+Pair = tuple[np.ndarray, np.ndarray]
 
 
 class Split(NamedTuple):
-    """Images (float32, N×28×28×1, from 0 to 1) and their integer labels.
+    """Images and their labels. From `load_mnist`, images are float32, N×28×28×1, from 0 to 1.
 
-    The functions that train on or score a split also take integer pixels from 0 to 255, N×28×28 or
-    N×784 images, and labels as a list, a column or one-hot rows.
+    A plain `(images, labels)` tuple also serves as a split. Float pixels are used as given, in any
+    shape and range. Integer pixels raise a `ValueError`, as only you know what your model takes.
     """
 
     images: np.ndarray
@@ -63,7 +63,7 @@ def load_mnist(folder: str | os.PathLike[str] | None = None) -> Mnist:
     )
 
 
-def load_raw_mnist() -> tuple[Raw, Raw]:
+def load_raw_mnist() -> tuple[Pair, Pair]:
     """What `keras.datasets.mnist.load_data()` returns, with no download.
 
     That is (images, labels) for 60,000 training and 10,000 test digits. Images are N×28×28
@@ -72,7 +72,7 @@ def load_raw_mnist() -> tuple[Raw, Raw]:
     return _read_split(PACKAGED, "train"), _read_split(PACKAGED, "t10k")
 
 
-def load_clothes() -> Raw:
+def load_clothes() -> Pair:
     """3,000 pictures of clothes from Fashion-MNIST, 300 of each of ten kinds.
 
     Returns `(images, labels)`. Images are 3000×28×28 integers from 0 to 255, light on black, and
@@ -83,11 +83,16 @@ def load_clothes() -> Raw:
 
 
 def load_tf1_runs() -> dict[str, Any]:
-    """Accuracies recorded from the three posts' own code on TensorFlow 1.15.5."""
+    """Accuracies, from 0 to 1, recorded from the three posts' own code on TensorFlow 1.15.5.
+
+    - `["post1"]` has "test_accuracy": for each run, a list with a value at each "step".
+    - `["post2"]` has "test_accuracy" and "train_accuracy" in the same form, at each "epoch".
+    - `["post3"]` has "final_test_accuracy": one value for each run.
+    """
     return json.loads((Path(__file__).with_name("reference") / "tf1_runs.json").read_bytes())
 
 
-def _read_split(root: Path, prefix: str, at_least: int = 1) -> Raw:
+def _read_split(root: Path, prefix: str, at_least: int = 1) -> Pair:
     image_path, label_path = _find(root, f"{prefix}-images", 3), _find(root, f"{prefix}-labels", 1)
     pixels, labels = _read_idx(image_path, (28, 28)), _read_idx(label_path, ())
     if len(pixels) != len(labels):
@@ -99,7 +104,7 @@ def _read_split(root: Path, prefix: str, at_least: int = 1) -> Raw:
     return pixels, labels
 
 
-def _typical_first(pixels: np.ndarray, labels: np.ndarray) -> Raw:
+def _typical_first(pixels: np.ndarray, labels: np.ndarray) -> Pair:
     everywhere = np.bincount(labels) / len(labels)
     first = np.bincount(labels[:VALIDATION_SIZE], minlength=len(everywhere)) / VALIDATION_SIZE
     if np.abs(first - everywhere).sum() < 0.2:  # chance alone gives about 0.04 with ten classes

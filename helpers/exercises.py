@@ -12,7 +12,11 @@ NOTHING = "it returns nothing"
 
 
 def check(answer: Callable[..., Any], cases: Mapping[str, tuple[tuple, Any]]) -> None:
-    """Try `answer` on `{description: (arguments, expected)}` and print a verdict. Never raises."""
+    """Call `answer(*arguments)` for each of `{description: (arguments, expected)}`.
+
+    `arguments` is a tuple, and `expected` a number or an array, to be met within 0.01%. It prints a
+    verdict, even if `answer` raises. For example: `check(abs, {"a negative": ((-2,), 2)})`.
+    """
     name = getattr(getattr(answer, "func", answer), "__name__", "Your answer")
     faults = {description: _try(answer, *case) for description, case in cases.items()}
     if set(faults.values()) == {NOTHING}:

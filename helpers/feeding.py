@@ -1,33 +1,26 @@
 """Feed a split to Keras in batches, distorted if asked."""
 
-import sys
-from typing import Any
-
-import keras
 import numpy as np
 import tensorflow as tf
 
-from helpers.checks import SHAPE, checked, is_one_hot
-from helpers.data import Split
+from helpers.checks import GREY_28_BY_28, checked
+from helpers.data import Pair
 
 
-def batches(
-    split: Split, size: int, distortion: float = 0.0, model: keras.Model | None = None
-) -> tf.data.Dataset:
-    """Endless training batches, shuffled anew on each pass; the Keras seed fixes the order.
+def batches(split: Pair, size: int, distortion: float = 0.0) -> tf.data.Dataset:
+    """Endless batches of `size` examples, shuffled anew on each pass, as the Keras seed decides.
+
+    `split` is `(images, labels)`, with float pixels. Both are passed on as given. Give `fit` a
+    `steps_per_epoch`, or end the batches with `.take(steps)`.
 
     At a `distortion` of 1, each image is stretched and slanted by up to 20% on each axis, and
-    shifted by up to 2 pixels. That needs 28×28 images.
-
-    Integer pixels, flat images and one-hot labels are converted to suit `model`: by default, the
-    calling code's variable of that name, or its only Keras model. Where there is none, pixels run
-    from 0 to 1, images are 28×28×1, and one-hot labels stay one-hot.
+    shifted by up to 2 pixels. That needs grey 28×28 images.
     """
     if size < 1:
         raise ValueError(f"The batch size must be at least 1, not {size}.")
-    all_images, all_labels = _ready(split, model)
+    all_images, all_labels = checked(split)
     shape = all_images.shape[1:]
-    if distortion and shape not in (SHAPE, (28, 28), (784,)):
+    if distortion and shape not in GREY_28_BY_28:
         raise ValueError(f"Distortion needs grey images of 28×28, not of the shape {shape}.")
 
     # Fetching a batch at once beats shuffling single images, and doing so in NumPy spares
@@ -40,7 +33,7 @@ def batches(
         types = [all_images.dtype, all_labels.dtype]
         images, labels = tf.numpy_function(take, [rows], types, stateful=False)
         if distortion:
-            images = _distort(tf.reshape(images, (size, *SHAPE)), distortion, seed)
+            images = _distort(tf.reshape(images, (size, 28, 28, 1)), distortion, seed)
         labels.set_shape((size, *all_labels.shape[1:]))
         return tf.reshape(images, (size, *shape)), labels
 
@@ -49,29 +42,9 @@ def batches(
     return _untuned(tf.data.Dataset.zip(rows, tf.data.Dataset.random()).map(fetch).prefetch(2))
 
 
-def in_order(split: Split, size: int = 500, model: keras.Model | None = None) -> tf.data.Dataset:
-    """One pass over a split, for `validation_data`. It suits `model` as `batches` does."""
-    ready = tuple(_ready(split, model))
-    return _untuned(tf.data.Dataset.from_tensor_slices(ready).batch(size).cache())
-
-
-def _ready(split: Split, model: keras.Model | None) -> Split:
-    images, labels = np.asarray(split[0]), np.asarray(split[1])
-    is_usual = images.shape[1:] == SHAPE and images.dtype.kind == "f" and images.max(initial=0) <= 1
-    is_usual = is_usual and labels.ndim == 1 and np.isin(labels, range(10)).all()
-    if model is None and not is_usual:
-        # A dataset can't see what it feeds, and only the model shows what such data should become.
-        model = _model_among(sys._getframe(2).f_locals)
-    clean = checked(Split(images, labels), model)
-    loss = getattr(model, "loss", None)
-    if is_one_hot(labels) and "sparse" not in str(getattr(loss, "name", loss)).lower():
-        return Split(clean.images, labels.astype(np.float32, copy=False))
-    return clean
-
-
-def _model_among(variables: dict[str, Any]) -> keras.Model | None:
-    models = {name: value for name, value in variables.items() if isinstance(value, keras.Model)}
-    return next(iter(models.values())) if len(models) == 1 else models.get("model")
+def in_order(split: Pair, size: int = 500) -> tf.data.Dataset:
+    """One pass over `(images, labels)`, as given, in batches of `size`, for `validation_data`."""
+    return _untuned(tf.data.Dataset.from_tensor_slices(tuple(checked(split))).batch(size).cache())
 
 
 def _untuned(dataset: tf.data.Dataset) -> tf.data.Dataset:

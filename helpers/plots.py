@@ -6,15 +6,19 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from helpers.canvas import WIDTH, finish, plain
-from helpers.data import Split
+from helpers.data import Pair
 from helpers.scores import Runs, as_runs, curve, diverged, divergence, sound_mistakes
 
 LINES: dict[str, tuple[str, Any]] = {"": ("training", "--"), "val_": ("validation", "-")}
+MARKERS, MOST_MARKERS = "os^Dv*PX<>", 13
+ACCURACIES = "accuracy acc sparse_categorical_accuracy categorical_accuracy binary_accuracy"
 
 
 def plot_curves(
@@ -23,10 +27,12 @@ def plot_curves(
     x: str = "step",
     loss: str = "loss",
     log_scale: bool = True,
+    validation_freq: int = 1,
 ) -> None:
     """Training and validation loss and accuracy, as far as logged, against "step" or "epoch".
 
     `results` is `{name: runs}`, or runs, or one `History`. `loss` names the metric for the loss.
+    If you gave `fit` a `validation_freq`, give it here too: a `History` does not record it.
     """
     if x not in ("step", "epoch"):
         raise ValueError(f'x must be "step" or "epoch", not {x!r}.')
@@ -35,22 +41,28 @@ def plot_curves(
     logged = {key for runs in named.values() for run in runs for key in run.history}
     if loss not in logged:
         raise ValueError(f"No run has logged {loss!r}. There are: {', '.join(sorted(logged))}.")
-    metrics = [loss, *sorted((key for key in logged if key.endswith("accuracy")), key=len)[:1]]
-    size = WIDTH, 1.2 + 2.1 * len(metrics)
-    figure, grid = plt.subplots(len(metrics), figsize=size, sharex=True, squeeze=False)
+    accuracies = [key for key in ACCURACIES.split() if key in logged]
+    figure, grid = _panels(2 if accuracies else 1, x.capitalize(), is_count=True)
     legend = []
     for index, (name, runs) in enumerate(named.items()):
-        for axes, metric in zip(grid.flat, metrics, strict=True):
-            _draw_runs(axes, [run for run in runs if not diverged(run)], metric, x, f"C{index}")
-        if label := ": ".join(filter(None, [plain(name), divergence(runs)])):
-            legend.append(Line2D([], [], color=f"C{index}", linewidth=6, label=label))
+        sound, style = [run for run in runs if not diverged(run)], _style(index)
+        own = [key for key in accuracies if any(key in run.history for run in runs)]
+        for axes, metric in zip(grid, [loss, *own], strict=False):
+            _draw_runs(axes, sound, metric, x, validation_freq, style)
+        if label := ": ".join(filter(None, [plain(name), divergence([*map(diverged, runs)])])):
+            legend.append(Line2D([], [], label=label, **style))
     for prefix, (label, dashes) in LINES.items():
         if prefix + loss in logged:
             legend.append(Line2D([], [], color="grey", linestyle=dashes, label=label))
-    _scale_loss(grid[0, 0], log_scale)
-    if len(metrics) > 1:
-        _scale_accuracy(grid[1, 0], is_comparison=len(named) > 1)
-    _count_along(grid[-1, 0], x.capitalize())
+    if log_scale and grid[0].lines:  # there are no lines if every run diverged
+        grid[0].set(ylabel="Loss (log scale)", yscale="log")
+        _plain_log_ticks(grid[0].yaxis)
+    else:
+        grid[0].set(ylabel="Loss", ylim=(0, None))
+    if accuracies:
+        low, high = grid[1].get_ylim() if grid[1].lines else (0, 1)
+        grid[1].set(ylabel="Accuracy", ylim=(low, min(high, 1 + 0.05 * (1 - low))))
+        grid[1].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     figure.legend(handles=legend, loc="outside lower center", ncols=2)
     finish(figure, title)
 
@@ -62,84 +74,87 @@ def plot_lines(
     xlabel: str,
     **axis: Any,
 ) -> None:
-    """Line charts, from `{y label: {line name: values, or a row of values for each seed}}`.
+    """Line charts, from `{y label: {line name: a value for each x, or such a row for each seed}}`.
 
-    `axis` goes to Matplotlib's `Axes.set`, as in `yscale="log"`.
+    `axis` goes to Matplotlib's `Axes.set`, as in `xscale="log"` or `ylim=(0, 1)`.
     """
-    size = WIDTH, 1.4 + 2.1 * len(panels)
-    figure, grid = plt.subplots(len(panels), figsize=size, sharex=True, squeeze=False)
+    figure, grid = _panels(len(panels), xlabel, is_count=np.asarray(x).dtype.kind in "iu")
     names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
     legend = {}
-    _count_along(grid[-1, 0], xlabel)
-    for axes, (ylabel, lines) in zip(grid.flat, panels.items(), strict=True):
+    for axes, (ylabel, lines) in zip(grid, panels.items(), strict=True):
         for name, values in lines.items():
-            legend[plain(name)] = _band(axes, x, np.atleast_2d(values), f"C{names.index(name)}")
+            style = _style(names.index(name)) if len(names) > 1 or np.size(x) < MOST_MARKERS else {}
+            legend[plain(name)] = _band(axes, x, np.atleast_2d(values), **style)
         axes.set(ylabel=plain(ylabel), **axis)
+        for side, ticks in {"x": axes.xaxis, "y": axes.yaxis}.items():
+            if axis.get(f"{side}scale") == "log" and f"{side}ticks" not in axis:
+                _plain_log_ticks(ticks)
     if len(names) > 1:
         figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=2)
     finish(figure, title)
 
 
-def plot_mistakes(results: Mapping[Any, Runs], validation: Split, title: str) -> None:
-    """Each recipe's mistakes on the validation set: a dot for each seed, a bar for their mean."""
-    figure, axes = plt.subplots(figsize=(WIDTH, 1.2 + 0.42 * len(results)))
-    for row, runs in enumerate(results.values()):
-        counts, lost = sound_mistakes(runs, validation)
+def plot_mistakes(results: Mapping[Any, Runs], validation: Pair, title: str) -> None:
+    """`mistakes` for each of `{name: runs or model}`: a dot for each seed, a bar for their mean."""
+    scores = sound_mistakes(results.values(), validation)
+    figure, axes = plt.subplots(figsize=(WIDTH, 1.4 + 0.42 * len(results)))
+    beside: dict[str, Any] = {"xytext": (8, 0), "textcoords": "offset points"}
+    axes.annotate("Mean", (1, 1), xycoords="axes fraction", va="bottom", weight="bold", **beside)
+    for row, (counts, lost) in enumerate(scores):
         mean = f"{counts.mean():,.0f}" if len(counts) else ""
         axes.barh(row, counts.mean() if mean else 0, height=0.66, color="C5", alpha=0.45)
         offsets = np.linspace(-0.25, 0.25, len(counts) + 2)[1:-1]
         axes.plot(counts, row + offsets, "o", color="C0", markersize=4)
-        label, end = "; ".join(filter(None, [mean, lost])), counts.max(initial=0)
-        axes.annotate(label, (end, row), (7, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(results)), [plain(name) for name in results])
+        label = "\n".join(filter(None, [mean, lost]))
+        axes.annotate(label, (1, row), xycoords=("axes fraction", "data"), va="center", **beside)
+    axes.set_yticks(range(len(results)), [plain(name, 26) for name in results])
     axes.invert_yaxis()
-    axes.margins(x=0.2)
     axes.grid(False, axis="y")
     label = f"Mistakes in {len(validation[1]):,} validation images (dots: seeds; bar: mean)"
     figure.supxlabel(label, size="medium")
     finish(figure, title)
 
 
-def _draw_runs(axes: Axes, runs: list[Any], metric: str, x: str, colour: str) -> None:
+def _panels(count: int, xlabel: str, is_count: bool) -> tuple[Figure, np.ndarray]:
+    figure, grid = plt.subplots(count, figsize=(WIDTH, 1.3 + 2.1 * count), sharex=True)
+    grid = np.atleast_1d(grid)
+    grid[-1].set_xlabel(plain(xlabel))
+    if is_count:
+        grid[-1].locator_params("x", nbins=6, integer=True, steps=[1, 2, 5], min_n_ticks=1)
+    return figure, grid
+
+
+def _style(index: int) -> dict[str, Any]:
+    return {"color": f"C{index}", "marker": MARKERS[index % len(MARKERS)], "markersize": 5}
+
+
+def _draw_runs(axes: Axes, runs: list[Any], metric: str, x: str, freq: int, style: dict) -> None:
     for prefix, (_, dashes) in LINES.items():
         if having := [run for run in runs if prefix + metric in run.history]:
             rows, longest = curve(having, prefix + metric), max(having, key=lambda r: len(r.epoch))
-            every = len(longest.epoch) // rows.shape[1]  # `validation_freq` leaves epochs out
-            epochs = np.array(longest.epoch[every - 1 :: every][: rows.shape[1]]) + 1
+            epochs = np.array([n + 1 for n in longest.epoch if not prefix or (n + 1) % freq == 0])
+            if len(epochs) != rows.shape[1]:
+                raise ValueError(
+                    f"{prefix + metric} has {rows.shape[1]} values for {len(longest.epoch)} epochs."
+                    " Give plot_curves the same whole number as `fit`, as in `validation_freq=3`."
+                )
             if x == "step" and not longest.params["steps"]:
                 raise ValueError('Keras did not count the steps of this run: use x="epoch".')
             times = epochs * (longest.params["steps"] if x == "step" else 1)
-            _band(axes, times, rows, colour, linestyle=dashes)
+            _band(axes, times, rows, linestyle=dashes, **style)
 
 
-def _band(axes: Axes, x: Any, rows: np.ndarray, colour: str, **style: Any) -> Line2D:
+def _band(axes: Axes, x: Any, rows: np.ndarray, **style: Any) -> Line2D:
     known = np.ma.masked_invalid(rows)
-    axes.fill_between(x, known.min(0), known.max(0), color=colour, alpha=0.18, linewidth=0)
-    return axes.plot(x, known.mean(0), color=colour, marker="o" * (len(x) < 8), **style)[0]
+    (line,) = axes.plot(x, known.mean(0), markevery=1 + len(x) // MOST_MARKERS, **style)
+    axes.fill_between(x, known.min(0), known.max(0), color=line.get_color(), alpha=0.18, lw=0)
+    return line
 
 
-def _scale_loss(axes: Axes, log_scale: bool) -> None:
-    if not (log_scale and axes.lines):  # there are no lines if every run diverged
-        axes.set(ylabel="Loss", ylim=(0, None))
-        return
-    axes.set(ylabel="Loss (log scale)", yscale="log")
-    low, high = axes.get_ylim()
-    marks = (1, 1.5, 2, 3, 5, 7) if high < 8 * low else (1, 2, 5) if high < 200 * low else (1,)
-    axes.yaxis.set_major_locator(LogLocator(subs=marks))
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter(NullFormatter())
-
-
-def _scale_accuracy(axes: Axes, is_comparison: bool) -> None:
-    # The start of a run may fall off the chart, so that it does not squash the rest.
-    skipped = 4 if is_comparison else 8
-    curves = [np.asarray(line.get_ydata()) for line in axes.lines]
-    lowest = min((values[len(values) // skipped :].min() for values in curves), default=0)
-    margin = 0.06 * (1.001 - lowest)
-    axes.set(ylabel="Accuracy", ylim=(lowest - margin, 1 + margin))
-    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
-
-
-def _count_along(axes: Axes, label: str) -> None:
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5], min_n_ticks=1))
-    axes.set_xlabel(plain(label))
+def _plain_log_ticks(axis: Axis) -> None:
+    low, high = sorted(axis.get_view_interval())
+    if low > 1e-6 and high < 1e6:  # beyond these, powers of ten are easier to read
+        marks = (1, 1.5, 2, 3, 5, 7) if high < 8 * low else (1, 2, 5) if high < 200 * low else (1,)
+        axis.set_major_locator(LogLocator(subs=marks, numticks=12))
+        axis.set_major_formatter(lambda value, _: f"{value:,.8f}".rstrip("0").rstrip("."))
+        axis.set_minor_formatter(NullFormatter())

@@ -2,13 +2,14 @@
 
 import gc
 from collections.abc import Callable, Iterable, Mapping
-from itertools import product
+from itertools import chain, product
 from operator import index
 from typing import Any
 
 import keras
 from keras.callbacks import History
 
+from helpers.checks import require_own_weights
 from helpers.progress import Bar, shared_bar
 
 SEEDS = (0, 1, 2)
@@ -28,17 +29,25 @@ def repeat(
 def compare(
     train: Callable[..., History], variants: Mapping[Any, dict], seeds: Iterable[int] = SEEDS
 ) -> dict[Any, list[History]]:
-    """`repeat` for each of `{name: options}`. Returns the *results*: `{name: runs}`."""
+    """Call `train(**options)` for each of `{name: options}` in `variants`, once for each seed.
+
+    `train` must build a new model and return what `fit` does. Keras's seed is set before each call.
+    Returns the *results*, `{name: runs}`, with a `History` for each seed::
+
+        results = compare(train, {"slow": {"rate": 0.001}, "fast": {"rate": 0.1}})
+    """
+    _unfinished.clear()
     jobs = list(product(variants, map(index, seeds)))
     results: dict[Any, list[History]] = {name: [] for name in variants}
-    trained: set[int] = set()
     bar = Bar(runs=len(jobs))
     token = shared_bar.set(bar)
     try:
         for name, seed in jobs:
             keras.utils.set_random_seed(seed)
             run = train(**variants[name])
-            _require_new_model(run, trained)
+            if not isinstance(run, History):
+                raise TypeError("The training function must end with `return model.fit(...)`.")
+            require_own_weights(chain([run], *results.values()))
             results[name].append(run)
             # Traced graphs and the data they hold outweigh the model; Keras remakes them on demand.
             run.model.train_function = run.model.test_function = None
@@ -47,7 +56,6 @@ def compare(
             bar.advance()
     except BaseException as error:
         if bar.finished:
-            _unfinished.clear()
             _unfinished.update({name: runs for name, runs in results.items() if runs})
             error.add_note("helpers.finished_runs() returns the runs that had finished.")
         raise
@@ -58,17 +66,5 @@ def compare(
 
 
 def finished_runs() -> dict[Any, list[History]]:
-    """The results so far of the last `compare` or `repeat` that was interrupted or failed."""
+    """`{name: runs}` so far, if the latest `compare` or `repeat` was interrupted or failed."""
     return dict(_unfinished)
-
-
-def _require_new_model(run: Any, trained: set[int]) -> None:
-    if not isinstance(run, History):
-        raise TypeError("The training function must end with `return model.fit(...)`.")
-    weights = {id(weight) for weight in run.model.trainable_weights}
-    if weights & trained:
-        raise ValueError(
-            "Two runs trained the same weights, so both would get the last run's score. "
-            "Build the model and its layers inside the training function."
-        )
-    trained |= weights

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from IPython.display import HTML
 
-from helpers.checks import checked
-from helpers.data import Mnist, Split
+from helpers.checks import as_labels, checked, require_own_weights
+from helpers.data import Mnist, Pair
 
-Runs = Any  # Keras History objects, one for each seed; or a single one
+Runs = Any  # a list of Keras History objects or models, or a single one
 BATCH = 250
 
 
 def as_runs(runs: Runs) -> list[Any]:
-    return [runs] if hasattr(runs, "history") else list(runs)
+    return list(runs) if isinstance(runs, Iterable) else [runs]
 
 
 def diverged(run: Any) -> bool:
-    return not np.isfinite(run.history.get("loss", [])).all()
+    return not callable(run) and not np.isfinite(run.history.get("loss", [])).all()
 
 
 def predict(model: Any, images: np.ndarray) -> np.ndarray:
@@ -28,35 +28,34 @@ def predict(model: Any, images: np.ndarray) -> np.ndarray:
     return np.concatenate([model(images[at : at + BATCH], training=False) for at in starts])
 
 
-def mistakes(runs: Runs, split: Split) -> np.ndarray:
-    """How many images of `split` each run's model gets wrong."""
-    counts = []
-    for run in as_runs(runs):
-        images, labels = checked(split, run.model)
-        counts.append(np.sum(predict(run.model, images).argmax(axis=1) != labels))
-    return np.array(counts)
+def mistakes(runs: Runs, split: Pair) -> np.ndarray:
+    """How many images of `split` each model gets wrong, as an array with one count for each.
+
+    `runs` is a Keras model, a `History`, or a list of either. A model needs one output for each
+    class, and its answer is the largest. `split` is `(images, labels)`: float pixels as the model
+    takes them, and class numbers or one-hot rows. Two histories of one model raise a `ValueError`.
+    """
+    return _scores([runs], split)[0][:, 0]
 
 
-def sound_mistakes(runs: Runs, split: Split) -> tuple[np.ndarray, str]:
-    """The mistakes of the runs that did not diverge, and words for those that did."""
-    runs = as_runs(runs)
-    counts = mistakes([run for run in runs if not diverged(run)], split)
-    return counts, divergence(runs)
+def sound_mistakes(groups: Iterable[Runs], split: Pair) -> list[tuple[np.ndarray, str]]:
+    """For each group, the mistakes of the runs that did not diverge, and words for the others."""
+    scores = (group.T for group in _scores(groups, split))
+    return [(counts[lost == 0], divergence(lost)) for counts, lost in scores]
 
 
-def divergence(runs: Sequence[Any]) -> str:
-    count = sum(map(diverged, runs))
-    return "diverged" if count == len(runs) else f"{count} diverged" if count else ""
+def divergence(lost: Sequence[bool]) -> str:
+    return "diverged" if all(lost) else f"{sum(lost)} diverged" if any(lost) else ""
 
 
 def curve(runs: Runs, metric: str) -> np.ndarray:
-    """A logged metric, as runs × epochs. A run that stopped early is filled out with `nan`."""
+    """A logged metric, such as "val_loss", as runs × epochs. A short run is filled with `nan`."""
     rows = [run.history[metric] for run in as_runs(runs)]
     return np.array([[*row] + [np.nan] * (max(map(len, rows)) - len(row)) for row in rows])
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> HTML:
-    """A table of plain text."""
+    """A table of plain text: a `header` with a name for each column, then `rows` of cells."""
 
     def line(cells: Sequence[Any], tag: str) -> str:
         # An element of its own stops MathJax from pairing a dollar sign with the next.
@@ -68,23 +67,25 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> HTML:
     return HTML(f'<div style="overflow-x:auto">{whole}</div>')
 
 
-def spread(runs: Runs, split: Split) -> str:
-    """The runs' mistakes on `split` as text: the mean, then the range, as in "96 (92 to 101)"."""
-    return _in_words(*sound_mistakes(runs, split))
+def spread(runs: Runs, split: Pair) -> str:
+    """`mistakes` as text: the mean, then the range, as in "96 (92 to 101)"."""
+    return _in_words(*sound_mistakes([runs], split)[0])
 
 
 def score_table(results: Mapping[Any, Runs], mnist: Mnist) -> HTML:
-    """Validation and test mistakes for each recipe. A diverged run is marked, and not counted."""
+    """`mistakes` on `mnist.validation` and `mnist.test` for each of `{name: runs or model}`.
+
+    A run whose loss or outputs are `nan` is marked as diverged, and not counted.
+    """
+    splits = {"Validation": mnist.validation, "Test": mnist.test}
+    scores = [sound_mistakes(results.values(), split) for split in splits.values()]
     rows = []
-    for name, runs in results.items():
-        test, lost = sound_mistakes(runs, mnist.test)
-        accuracy = f"{1 - test.mean() / len(mnist.test.labels):.2%}" if len(test) else lost
-        validation = spread(runs, mnist.validation)
-        rows.append([name, len(as_runs(runs)), validation, _in_words(test, lost), accuracy])
-    counted = [
-        f"Validation mistakes in {len(mnist.validation.labels):,}",
-        f"Test mistakes in {len(mnist.test.labels):,}",
-    ]
+    for (name, runs), validation, (test, lost) in zip(results.items(), *scores, strict=True):
+        share = f"{1 - test.mean() / len(mnist.test[1]):.2%}" if len(test) else lost
+        rows.append(
+            [name, len(as_runs(runs)), _in_words(*validation), _in_words(test, lost), share]
+        )
+    counted = [f"{name} mistakes in {len(split[1]):,}" for name, split in splits.items()]
     return table(["Recipe", "Seeds", *counted, "Test accuracy"], rows)
 
 
@@ -92,3 +93,23 @@ def _in_words(counts: np.ndarray, lost: str) -> str:
     mean = f"{counts.mean():,.0f}" if len(counts) else ""
     extremes = f" ({counts.min():,} to {counts.max():,})" if len(counts) > 1 else ""
     return "; ".join(filter(None, [mean + extremes, lost]))
+
+
+def _scores(groups: Iterable[Runs], split: Pair) -> list[np.ndarray]:
+    """For each group, a row for each run: its mistakes, and whether it diverged."""
+    groups, split = [as_runs(runs) for runs in groups], checked(split)
+    # A model stands for its latest training, if it has had any.
+    fits = (getattr(run, "history", None) if callable(run) else run for run in sum(groups, []))
+    require_own_weights({id(fit): fit for fit in fits if fit}.values())
+    return [np.array([_score(run, *split) for run in runs], int).reshape(-1, 2) for runs in groups]
+
+
+def _score(run: Any, images: np.ndarray, labels: np.ndarray) -> tuple[int, bool]:
+    outputs = predict(run if callable(run) else run.model, images)
+    if outputs.ndim != 2 or outputs.shape[1] < 2:
+        raise ValueError(
+            f"The model's outputs have the shape {outputs.shape}, but each image needs a row with "
+            "one output for each class. For any other kind of model, use `model.evaluate`."
+        )
+    wrong = outputs.argmax(axis=1) != as_labels(labels, classes=outputs.shape[1])
+    return wrong.sum(), diverged(run) or bool(np.isnan(outputs).any())

@@ -144,5 +144,5 @@ def test_a_set_sorted_by_class_gets_a_typical_validation_set(folder):
 def test_other_formats_are_sent_to_their_page(tmp_path, name):
     (tmp_path / name).touch()
     for path in (tmp_path, tmp_path / name):
-        with pytest.raises((ValueError, FileNotFoundError), match="Using your network"):
+        with pytest.raises((ValueError, FileNotFoundError), match="Your own data"):
             helpers.load_mnist(path)

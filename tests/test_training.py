@@ -84,6 +84,9 @@ def test_finished_runs_survive_an_interrupt(runs):
     with pytest.raises(KeyboardInterrupt, match="finished_runs"):
         helpers.compare(recipe, {"a": {}, "b": {}, "c": {}}, seeds=[0, 1])
     assert helpers.finished_runs() == {"a": runs[:2], "b": runs[2:]}
+    with pytest.raises(KeyboardInterrupt):
+        helpers.repeat(mock.Mock(side_effect=KeyboardInterrupt))
+    assert helpers.finished_runs() == {}
 
 
 def test_several_runs_share_one_bar_that_disappears(mnist, monkeypatch):

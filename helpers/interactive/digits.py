@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks import SHAPE, checked
+from helpers.checks import GREY_28_BY_28, as_labels, checked
 from helpers.data import Mnist, Split
 
 PLAYGROUND_IMAGES = {"train": 10_000, "validation": 2_000}
@@ -49,10 +49,10 @@ def as_text(data: bytes) -> str:
 def _rows(split: Split, name: str, at_least: int) -> tuple[np.ndarray, np.ndarray]:
     """The images as N×784 values from 0 to 1, and their N labels."""
     images, labels = checked(split)
-    if images.shape[1:] != SHAPE:
+    if images.shape[1:] not in GREY_28_BY_28:
         raise ValueError(f"The images of {name} must be 28×28, but have the shape {images.shape}.")
     if len(images) < at_least:
         raise ValueError(f"{name} has {len(images):,} images; the figure needs {at_least:,}.")
     if not (images.min() >= 0 and images.max() <= 1):
         raise ValueError(f"The pixels of {name} must be from 0 to 1.")
-    return images.reshape(-1, 784), labels
+    return images.reshape(-1, 784), as_labels(labels)
