@@ -27,14 +27,18 @@ def repeat(
 
 
 def compare(
-    train: Callable[..., History], variants: Mapping[Any, dict], seeds: Iterable[int] = SEEDS
+    train: Callable[..., History],
+    variants: Mapping[Any, dict],
+    seeds: Iterable[int] = SEEDS,
+    **shared: Any,
 ) -> dict[Any, list[History]]:
     """Call `train(**options)` for each of `{name: options}` in `variants`, once for each seed.
 
     `train` must build a new model and return what `fit` does. Keras's seed is set before each call.
+    Every call also gets the `shared` options, unless its own have the same name.
     Returns the *results*, `{name: runs}`, with a `History` for each seed::
 
-        results = compare(train, {"slow": {"rate": 0.001}, "fast": {"rate": 0.1}})
+        results = compare(train, {"slow": {"rate": 0.001}, "fast": {"rate": 0.1}}, epochs=5)
     """
     _unfinished.clear()
     jobs = list(product(variants, map(index, seeds)))
@@ -44,7 +48,7 @@ def compare(
     try:
         for name, seed in jobs:
             keras.utils.set_random_seed(seed)
-            run = train(**variants[name])
+            run = train(**shared | variants[name])
             if not isinstance(run, History):
                 raise TypeError("The training function must end with `return model.fit(...)`.")
             require_own_weights(chain([run], *results.values()))
