@@ -4,14 +4,17 @@ parts:
   - caption: Chapters
     chapters:
       - file: book/first_network
+      - file: book/playground
       - file: book/01_init_adam_decay
       - file: book/02_dropout
       - file: book/03_cnn
-  - caption: Epilogue
-    chapters:
-      - file: book/playground
       - file: book/going_further
+  - caption: Your own project
+    chapters:
       - file: book/using_your_network
+      - file: book/your_own_data
+      - file: book/adapting
+      - file: book/debugging
   - caption: Appendices
     chapters:
       - file: book/running

@@ -27,7 +27,8 @@ ROWS = {
     "keras_io": Row("going_further", "quick", seeds=1),
     "sprint": Row("going_further", "quick", lambda cells: cells["train_quick"](**cells["sprint"])),
     "record": Row("going_further", "quick"),
-    "best": Row("going_further", "quick best", lambda cells: cells["train_best"]()),
+    "best": Row("going_further", "quick best", lambda cells: cells["train_best"](), seeds=3),
+    "best_adamw": Row("going_further", "quick best", seeds=3),
 }
 
 

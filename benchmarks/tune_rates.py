@@ -1,46 +1,44 @@
-"""Check the chapters' learning rates: run each recipe at its own, at half and at twice that."""
+"""Check a page's learning rates: run it, and try each compared recipe at half and twice its own."""
 
 import argparse
+from collections.abc import Callable, Mapping
 from typing import Any
+from unittest import mock
+
+import matplotlib
 
 import helpers
-from tools.cells import run_cells
+from tools.notebooks import code_cells, read, select, tagged
 
-FACTORS = (0.5, 1, 2)
-# For each notebook, its training functions and the names of their recipes.
-CONTESTS = {
-    "01_init_adam_decay": {
-        "run_gaussian": "gaussians",
-        "run_deep": "deep_starts",
-        "run": "optimizers",
-        "run_hard": "hard_cases",
-        "run_wide": "extras",
-    },
-    "02_dropout": {"run_clean": "remedies"},
-    "03_cnn": {"run": "contest"},
-}
+RATE_OPTIONS = ("rate", "learning_rate")
 
 
-def tune(scope: dict[str, Any], function: str, recipes: str) -> None:
-    for name, recipe in scope[recipes].items():
-        scores = []
-        for rate in (factor * recipe["rate"] for factor in FACTORS):
-            runs = helpers.repeat(scope[function], **(recipe | {"rate": rate}))
-            scores.append(f"{rate:g}: {helpers.spread(runs, scope['mnist'].validation)}")
-        print(name, *scores, sep=" | ", flush=True)
+def tune(notebook: str) -> None:
+    helpers.set_up()
+    compare, validation = helpers.compare, helpers.load_mnist().validation
 
+    def compare_at_three_rates(train: Callable, variants: Mapping, **shared: Any) -> dict:
+        results = compare(train, variants, **shared)
+        for name, runs in results.items():
+            options = shared | variants[name]
+            for key in options.keys() & RATE_OPTIONS:
+                rate = options[key]
+                tries = compare(train, {r: {key: r} for r in (rate / 2, rate * 2)}, **options)
+                tries[rate] = runs
+                scores = [f"{r:g}: {helpers.spread(tries[r], validation)}" for r in sorted(tries)]
+                print(name, *scores, sep=" | ", flush=True)
+        return results
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipes", nargs="*", help="such as optimizers; all by default")
-    chosen = parser.parse_args().recipes
-    print("Validation mistakes over three seeds, by learning rate")
-    for notebook, contests in CONTESTS.items():
-        scope = run_cells(notebook, "setup", "recipe")
-        for function, recipes in contests.items():
-            if recipes in chosen or not chosen:
-                tune(scope, function, recipes)
+    scope: dict[str, Any] = {}
+    with mock.patch.object(helpers, "compare", compare_at_three_rates):
+        for cell in code_cells(read(select([notebook])[0])):
+            if tagged(cell, "post"):  # the posts keep their own rates
+                break
+            exec(cell.source, scope)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("chapter", help="such as 02_dropout")
+    matplotlib.use("Agg")
+    tune(parser.parse_args().chapter)

@@ -11,9 +11,16 @@ import helpers
 from tools.cells import read_cells, run_cells
 from tools.notebooks import tagged
 
-PRIMER, ONE, TWO, THREE = "first_network", "01_init_adam_decay", "02_dropout", "03_cnn"
-EPILOGUE = "going_further"
-DEFINITIONS = {PRIMER: "recipe", ONE: "recipe", TWO: "recipe", THREE: "recipe", EPILOGUE: "quick"}
+DEFINITIONS = {  # the tags of the cells that a page's solutions need
+    "first_network": "recipe",
+    "01_init_adam_decay": "recipe",
+    "02_dropout": "recipe",
+    "03_cnn": "recipe",
+    "going_further": "quick",
+    "your_own_data": "recipe",
+    "adapting": "recipe model",
+    "debugging": "recipe",
+}
 PLAUSIBLE_BUT_WRONG = {
     "count_parameters": lambda sizes: np.dot(sizes[:-1], sizes[1:]),
     "post_rate": lambda step: 0.01 * 0.575 ** (step / 600),
@@ -23,6 +30,8 @@ PLAUSIBLE_BUT_WRONG = {
     "map_width": lambda size, kernel, pad, stride: 1 + (size + 2 * pad - kernel) / stride,
     "safe_cross_entropy": lambda z, label: -np.log(np.exp(z[label]) / np.exp(z).sum()),
     "batch_normalise": lambda x, gamma, beta: gamma * (x - x.mean()) / x.std() + beta,
+    "recall": lambda labels, guesses, c: np.mean(labels[guesses == c] == c),
+    "answer_or_refuse": lambda p, least: np.where(p.max(axis=1) > least, p.argmax(axis=1), -1),
 }
 
 
@@ -74,7 +83,7 @@ def test_the_checker_tells_blank_from_right_from_wrong(notebook, code, words, ca
 
 @cache
 def definitions(notebook):
-    return run_cells(notebook, "setup", DEFINITIONS[notebook])
+    return run_cells(notebook, "setup", *DEFINITIONS[notebook].split())
 
 
 @pytest.mark.slow
@@ -88,3 +97,13 @@ def test_an_experiment_prints_numbers_in_the_ranges_that_it_states(notebook, cod
     assert printed
     for number, (low, high) in zip(printed, ranges, strict=True):
         assert int(low) <= number <= int(high)
+
+
+@pytest.mark.slow
+def test_the_broken_programs_are_broken(capsys):
+    programs = re.findall(r"```python\n([^`]*)```\s+<details><summary>Hint", text_of("debugging"))
+    assert len(programs) == len(solutions("debugging"))
+    for code in programs:
+        keras.utils.set_random_seed(0)
+        exec(code, dict(definitions("debugging")))
+        assert int(re.findall(r": (\d+)%", capsys.readouterr().out)[-1]) < 75, code

@@ -9,7 +9,8 @@ import pytest
 from tools.notebooks import code_cells, read, select, tagged
 
 NOTEBOOKS = {path.stem: read(path) for path in select()}
-PLAIN_KERAS = ["first_network", "01_init_adam_decay", "02_dropout", "03_cnn", "using_your_network"]
+CHAPTERS = ["01_init_adam_decay", "02_dropout", "03_cnn"]
+PLAIN_KERAS = sorted(NOTEBOOKS.keys() - {"playground", "going_further"})
 each_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
 pytestmark = pytest.mark.maintainer
 
@@ -54,11 +55,12 @@ def test_training_cells_can_be_pasted_into_another_project(name):
     training = [cell.source for cell in code_cells(NOTEBOOKS[name]) if ".fit(" in cell.source]
     assert training
     for source in training:
-        assert "helpers." not in source or source.startswith("def run_long"), source
+        used = set(re.findall(r"helpers\.(\w+)", source)) - {"plot_curves"}
+        assert not used or source.startswith("def run_long"), source
         assert ".build(" not in source
 
 
-@pytest.mark.parametrize("function", ["train", "warm_cosine", "mean_mistakes"])
+@pytest.mark.parametrize("function", ["train", "train_in_steps", "warm_cosine", "mean_mistakes"])
 def test_a_function_that_notebooks_repeat_has_one_form(function):
     forms = [
         ast.unparse(node)
@@ -67,4 +69,12 @@ def test_a_function_that_notebooks_repeat_has_one_form(function):
         for node in ast.parse(cell.source).body
         if getattr(node, "name", None) == function
     ]
-    assert len(forms) >= 3 and len(set(forms)) == 1
+    assert len(forms) >= 2 and len(set(forms)) == 1
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_chapter_has_little_machinery(name):
+    cells = [cell for cell in code_cells(NOTEBOOKS[name]) if not tagged(cell, "post")]
+    code = "\n".join(cell.source for cell in cells if not is_folded(cell))
+    assert len(re.findall(r"^def (?:run|train)", code, re.M)) <= 4
+    assert "lambda" not in code

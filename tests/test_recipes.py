@@ -8,11 +8,10 @@ from unittest import mock
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import helpers
-from benchmarks.tune_rates import CONTESTS
 from tools.cells import run_cells
-from tools.script import script_text
 
 ONE, TWO, THREE, EPILOGUE = "01_init_adam_decay", "02_dropout", "03_cnn", "going_further"
 pytestmark = pytest.mark.slow
@@ -34,7 +33,7 @@ def cells(notebook):
 @pytest.mark.parametrize(
     ("notebook", "code", "steps"),
     [
-        (ONE, "train(build_network('zeros'), 'sgd', x_train[:6150], y_train[:6150], 2)", 124),
+        (ONE, "train(build_network([0.1]), 'sgd', x_train[:6150], y_train[:6150], 2)", 124),
         (ONE, "train_post()", 3 * 7),
         (TWO, "run_long()", 61),
         (THREE, "train_post()", 3 * 7),
@@ -49,24 +48,48 @@ def test_any_step_count_is_exact(notebook, code, steps):
         assert eval(code, scope).model.optimizer.iterations.numpy() == steps
 
 
-def every_recipe():
-    for notebook, contests in CONTESTS.items():
-        for function, recipes in contests.items():
-            for options in cells(notebook)[recipes].values():
-                yield cells(notebook)[function], options
-        yield cells(notebook)["train_post"], {}
-    yield cells(TWO)["run_long"], {}
-    for function in ("train_quick", "train_dense", "train_best"):
-        yield cells(EPILOGUE)[function], {}
+def test_each_epoch_has_every_image_once_in_new_batches():
+    seen = []
+
+    class Recorder(keras.Sequential):
+        def train_step(self, data):
+            tf.numpy_function(lambda labels: seen.append(labels.copy()), [data[1]], [])
+            return super().train_step(data)
+
+    keras.utils.set_random_seed(0)
+    model = Recorder([keras.Input((28, 28, 1)), keras.layers.Flatten(), keras.layers.Dense(300)])
+    cells(ONE)["train"](model, "sgd", cells(ONE)["x_train"][:300], np.arange(300), epochs=2)
+    first, second = np.reshape(seen, (2, 300))
+    assert sorted(first) == sorted(second) == list(range(300))
+    assert len(set(first[:100]) & set(second[:100])) < 60
+
+
+RECIPES = {
+    ONE: ["run(SGD, 0.1, True, deep_he, 1, momentum=0.9)", "run_wide(9, 0.1, 0.1)", "train_post()"],
+    TWO: [
+        "run(build_network, 0.1, clean, 1, penalty=keras.regularizers.L2())",
+        "run(build_with_dropout, 0.1, clean, 1, True, drop_units=0.5)",
+        "run(build_augmented, 0.1, clean, 1)",
+        "run_long()",
+        "train_post()",
+    ],
+    THREE: [
+        "run(build_cnn, 0.1, x_train)",
+        "run(build_unpooled, 0.1, x_train, shared=False)",
+        "train_post()",
+    ],
+    EPILOGUE: ["train_quick()", "train_dense()", "train_best()"],
+}
 
 
 def test_every_model_loads_in_a_new_process_with_plain_keras(tmp_path):
     models = [run_cells("first_network", "setup", "recipe")["model"]]
     with mock.patch.object(keras.Sequential, "fit", autospec=True) as fit:
-        for train, options in every_recipe():
-            train(**options)
-            models.append(fit.call_args.args[0])
-            fit.reset_mock()  # which holds a copy of the images
+        for notebook, calls in RECIPES.items():
+            for call in calls:
+                eval(call, cells(notebook))
+                models.append(fit.call_args.args[0])
+                fit.reset_mock()  # which holds a copy of the images
     x = helpers.load_mnist().test.images[:2]
     for number, model in enumerate(models):
         model.optimizer.build(model.trainable_weights)  # as training would
@@ -74,20 +97,3 @@ def test_every_model_loads_in_a_new_process_with_plain_keras(tmp_path):
         np.savez(tmp_path / f"{number}.npz", x=x, y=model(x, training=False))
     verdicts = subprocess.check_output([sys.executable, "-c", LOAD_ALL], cwd=tmp_path, text=True)
     assert verdicts.split() == ["True"] * len(models)
-
-
-def test_the_script_runs_alone_from_keras_s_data_to_a_saved_model(tmp_path):
-    (images, labels), (test_images, test_labels) = helpers.load_raw_mnist()
-    # The script sets 5,000 aside, so this leaves it 2,000 to train on.
-    np.savez(tmp_path / "data", images[:7000], labels[:7000], test_images, test_labels)
-    (tmp_path / "train_mnist.py").write_text(script_text(), encoding="utf-8")
-    code = """
-import runpy, sys, keras, numpy
-sys.modules["helpers"] = None
-arrays = list(numpy.load("data.npz").values())
-keras.datasets.mnist.load_data = lambda: (arrays[:2], arrays[2:])
-script = runpy.run_path("train_mnist.py")
-assert script["stop"].stopped_epoch > 0 and script["test_accuracy"] > 0.93
-"""
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert "Answers: [7 2 1 0 4]" in printed and (tmp_path / "mnist_cnn.keras").exists()
