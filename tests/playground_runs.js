@@ -1,5 +1,6 @@
 // Runs the playground's training without a page. Reads {digits, runs} as JSON, and prints results.
 import { unpackSplit } from "../helpers/interactive/static/packed.js";
+import { kerasProgram } from "../helpers/interactive/static/playground_keras.js";
 import {
   CONTROLS,
   DEFAULTS,
@@ -17,7 +18,7 @@ const data = {
 /** With `record`, stops after that many steps, and gives all that Keras needs to repeat them. */
 function run({ preset, trial, changes, seed, record }) {
   const settings = { ...(preset ? trialSettings(PRESETS[preset], trial) : DEFAULTS), ...changes };
-  const result = { settings, scores: [], steps: [] };
+  const result = { settings, program: kerasProgram(settings), scores: [], steps: [] };
   const random = seededRandom(seed);
   const draws = [];
   const recorded = () => draws[draws.push(random()) - 1];

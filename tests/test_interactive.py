@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import time
 from functools import partial
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from test_interactive_steps import (
     PHONE,
     box_in_view,
     check_fits,
+    check_on_screen,
     draw,
     find,
     ink,
@@ -202,11 +204,9 @@ def test_weight_scale_states_the_factor_in_each_direction(page_with, sliders):
         )
 
 
-def test_weight_scale_says_how_far_from_he_the_signal_holds(page_with, sliders):
+def test_weight_scale_says_how_far_from_he_the_reader_is(page_with, sliders):
     with page_with(sliders["weight_scale"]) as page:
         expect(page.get_by_role("status").first).to_contain_text("as strong as the first")
-        # Over 19 layers, the limits are 100 ** (±1 / 19) = 0.785 and 1.274.
-        expect(page.locator(".answer")).to_contain_text(re.compile("22% below.*27% above"))
         page.get_by_role("slider").press("ArrowLeft")
         expect(page.locator(".value")).to_contain_text("13% below He")
         expect(page.get_by_role("status").first).to_contain_text("14 times weaker than the first")
@@ -218,14 +218,15 @@ def test_dropout_keeps_training_on_the_chart_when_wrong_labels_hold_it_back(page
     with page_with(explore_dropout(sweep | {0.7: [history(1.4, 0.55)]}).data) as page:
         page.get_by_role("slider").press("End")
         expect(page.get_by_role("status").last).to_have_text(
-            "Gap 21.3 points: validation is betterLast epoch: training 65.0%, validation 86.3%."
+            "Accuracy gap 21.3 points: validation is better"
+            "Last epoch: training 65.0%, validation 86.3%."
         )
 
 
 def test_dropout_states_the_mean_gap_and_one_bad_rate_does_not_set_the_axes(page_with, sliders):
     with page_with(sliders["dropout"]) as page:
         expect(page.locator(".readout strong")).to_have_text(
-            ["Gap 0.220: validation is worse", "Gap 5.5 points: validation is worse"]
+            ["Loss gap 0.220: validation is worse", "Accuracy gap 5.5 points: validation is worse"]
         )
         page.get_by_role("slider").press("End")
         loss = page.get_by_role("status").first
@@ -267,8 +268,21 @@ def test_pad_reads_a_finger_while_it_draws(pad):
     for index, (x, y) in enumerate(stroke):
         touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
         device.send("Input.dispatchTouchEvent", touch)
-    expect(pad.get_by_role("status").first).to_contain_text("Reads 3")
+    expect(pad.get_by_role("status").first).to_contain_text("small CNN reads 3")
     assert pad.page.evaluate("scrollY") == scrolled
+
+
+@pytest.mark.slow
+def test_a_tap_on_clear_counts_straight_after_a_quick_stroke(pad):
+    box, now = box_in_view(pad.locator(".pad")), time.time()
+    device = pad.page.context.new_cdp_session(pad.page)
+    for index, kind in enumerate(["touchStart", *8 * ["touchMove"], "touchEnd"]):
+        finger = [{"x": box["x"] + 100, "y": box["y"] + 20 + 24 * index}]
+        touch = {"type": kind, "touchPoints": [] if kind == "touchEnd" else finger}
+        device.send("Input.dispatchTouchEvent", touch | {"timestamp": now + 0.008 * index})
+    clear = pad.get_by_role("button", name="Clear").bounding_box()
+    pad.page.touchscreen.tap(clear["x"] + 20, clear["y"] + 15)
+    expect(pad.get_by_role("status").first).to_contain_text("nothing to read")
 
 
 @pytest.mark.slow
@@ -335,11 +349,15 @@ def test_drawing_replaces_the_opening_example_but_adds_to_a_chosen_sample(pad, s
 
 
 @pytest.mark.slow
-def test_a_phone_shows_pad_samples_and_answer_together_and_no_note_on_keys(pad):
-    top = box_in_view(pad.locator(".pad"))["y"]
-    samples, answer = (pad.locator(name).first.bounding_box() for name in (".samples", ".verdict"))
-    assert top < samples["y"] < answer["y"] < top + 450
-    expect(pad.locator(".keys")).to_be_hidden()
+def test_a_phone_shows_every_answer_with_the_pad_under_a_pages_opening(page_with, figures):
+    with page_with(f'<p style="height: 280px"></p>{figures["pad"]}', **PHONE) as page:
+        check_on_screen(page.locator(".pad"), *page.get_by_role("status").all())
+        expect(page.locator(".keys")).to_be_hidden()
+
+
+def test_a_phone_shows_the_dropout_slider_with_both_readouts(page_with, sliders):
+    with page_with(sliders["dropout"], **PHONE) as page:
+        check_on_screen(page.get_by_role("slider"), *page.get_by_role("status").all())
 
 
 def every_option():
@@ -437,9 +455,9 @@ def test_refuses_models_that_do_not_suit_the_pad():
 
 
 @pytest.mark.slow
-def test_the_largest_pad_leaves_room_on_a_3_mb_page(mnist):
+def test_the_largest_pad_is_little_over_a_megabyte(mnist):
     model = classifier(layers.Flatten(), layers.Dense(MAX_PARAMETERS // 796))
-    assert len(drawing_pad({"wide": model}, mnist.test).data.encode()) < 2_300_000
+    assert len(drawing_pad({"wide": model}, mnist.test).data.encode()) < 1_200_000
 
 
 @pytest.mark.parametrize(

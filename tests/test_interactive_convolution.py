@@ -69,9 +69,20 @@ def test_a_tap_shows_the_patch_under_it_and_the_products(figure):
     assert numbers(figure.locator(".patch span")) == pytest.approx(corner.ravel())
 
 
+def test_typing_replaces_a_tapped_weight_and_the_products_add_up_to_the_sum(figure):
+    figure.get_by_label("Filter", exact=True).select_option("Blur")
+    for box in figure.get_by_role("spinbutton").all():
+        box.tap()
+        figure.page.keyboard.type("0.11")
+        expect(box).to_have_value("0.11")
+    products = numbers(figure.locator(".products span"))
+    assert products == pytest.approx(0.11 * np.array(numbers(figure.locator(".patch span"))))
+    assert numbers(figure.locator(".sum")) == pytest.approx([sum(products)])
+
+
 def test_a_bad_weight_is_named_and_changes_nothing(figure):
     before = figure.locator(".sum").text_content()
-    for text in ["", "1e99"]:
+    for text in ["", "1e99", "0.333"]:
         figure.get_by_role("spinbutton").first.fill(text)
         expect(figure.get_by_role("alert")).to_be_visible()
         expect(figure.locator(".sum")).to_have_text(before)

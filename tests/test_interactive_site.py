@@ -7,6 +7,7 @@ from test_interactive_steps import (
     DIGITS,
     PHONE,
     check_fits,
+    check_on_screen,
     draw,
     find,
     is_dark,
@@ -41,7 +42,7 @@ def test_a_section_of_the_playgrounds_page_loads_its_experiment(browser, site):
         expect(chosen).to_have_text("Overfitting")
         page.locator("#a-rate-that-is-too-high").get_by_role("link", name="Load").click()
         expect(chosen).to_have_text("High rate")
-        expect(chosen).to_be_in_viewport()
+        check_on_screen(*page.locator(".trials, .progress").all())
 
 
 def test_the_books_cnn_reads_drawn_digits(browser, site):

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from playwright.sync_api import expect
 
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 PATIENCE = 120_000  # milliseconds to wait for training, on a busy computer
+NO_WORKERS = "<meta http-equiv=Content-Security-Policy content=\"worker-src 'none'\">"
 
 
 def arc(x, y, x_radius, y_radius, start, stop):
@@ -87,7 +88,7 @@ def pad_points(figure, digit, size=0.7, corner=(0.15, 0.15)):
 
 
 def draw(figure, digit, **placement):
-    figure.get_by_role("button", name="Clear").click()
+    figure.get_by_role("button", name="Clear", exact=True).click()
     mouse = figure.page.mouse
     for stroke in pad_points(figure, digit, **placement):
         mouse.move(*stroke[0])
@@ -131,10 +132,14 @@ def wait_for_steps(figure, beyond=0):
     assert step_of(figure) > beyond
 
 
+def check_on_screen(*elements):
+    for element in elements:
+        expect(element).to_be_in_viewport(ratio=0.99)
+
+
 def check_weight_scale(figure):
     signal = figure.get_by_role("status").first
     expect(figure.get_by_role("button", name="He")).to_have_attribute("aria-pressed", "true")
-    expect(figure.locator(".answer")).to_contain_text(re.compile(r"\d+% below He.*\d+% above"))
     drag_slider(figure, 0)
     expect(signal).to_contain_text("vanishes")
     vanishing, ticks = curves(figure), figure.locator(".y-tick").all_text_contents()
@@ -152,7 +157,7 @@ def check_weight_scale(figure):
 
 def check_dropout(figure):
     loss = figure.get_by_role("status").first
-    expect(loss).to_contain_text(re.compile(r"Gap \d\.\d+: validation is worse"))
+    expect(loss).to_contain_text(re.compile(r"Loss gap \d\.\d+: validation is worse"))
     without_dropout, ticks = curves(figure), figure.locator(".y-tick").all_text_contents()
     first_gap = loss.text_content()
     drag_slider(figure, 1)
@@ -167,13 +172,13 @@ def check_dropout(figure):
 
 def check_pad(figure):
     verdict = figure.get_by_role("status").first
-    expect(verdict).to_contain_text("Reads 3")  # the example that it opens with
+    expect(verdict).to_contain_text("reads 3")  # the example that it opens with
     draw(figure, 7)
-    expect(verdict).to_contain_text("Reads 7")
+    expect(verdict).to_contain_text("reads 7")
     assert max(ink(tile).max() for tile in figure.locator(".maps canvas").all()[:4]) == 1
 
     draw(figure, 2, size=0.35, corner=(0.03, 0.03))
-    expect(verdict).to_contain_text("Reads 2")
+    expect(verdict).to_contain_text("reads 2")
     assert ink(figure.locator(".input")).reshape(28, 28)[14:].any()
     with_centring = probabilities(figure)
     figure.get_by_role("switch").uncheck()
@@ -182,9 +187,9 @@ def check_pad(figure):
     figure.get_by_role("switch").check()
 
     figure.get_by_role("button", name="Sample 0").click()
-    expect(verdict).to_contain_text("Reads 0")
+    expect(verdict).to_contain_text("reads 0")
     figure.get_by_role("button", name="Clear").click()
-    expect(verdict).to_have_text("Nothing to read yet")
+    expect(verdict).to_contain_text("CNN has nothing to read yet")
     assert not probabilities(figure).any()
     assert not ink(figure.locator(".input")).any()
 
@@ -213,6 +218,8 @@ def check_convolution(figure):
 
 def check_playground(figure):
     state = figure.get_by_role("status")
+    if figure.get_by_label("Steps").is_hidden():  # as on a phone
+        figure.get_by_text("Settings", exact=True).click()
     figure.get_by_label("Steps").press("End")
     expect(figure.locator(".count")).to_have_text("Step 0 of 5,000")
     figure.get_by_role("button", name="Run").press("Enter")

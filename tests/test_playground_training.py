@@ -12,7 +12,7 @@ import deno
 import numpy as np
 import pytest
 
-from helpers.data import Split, load_mnist
+from helpers.data import Split, load_mnist, load_raw_mnist
 from helpers.interactive import playground
 from helpers.interactive.digits import pack_digits
 from tools.cells import read_cells
@@ -52,12 +52,20 @@ def unpack(packed):
     return Split(images, np.frombuffer(base64.b64decode(packed["labels"]), np.uint8))
 
 
+def run_paragraph(program, containing):
+    """The names that the program's imports and one of its paragraphs define."""
+    imports, *paragraphs = program.split("\n\n")
+    scope = {}
+    exec("\n".join([imports, *(text for text in paragraphs if containing in text)]), scope)
+    return scope
+
+
 def keras_twin(run):
-    """The run's network and optimiser. Dropout's masks are inputs, so that both drop alike."""
+    """The run's network, with its program's optimiser. Dropout's masks are inputs, to match."""
     import keras
 
     settings = run["settings"]
-    rate, steps, width = float(settings["rate"]), settings["steps"], settings["width"]
+    width = settings["width"]
     masks = [keras.Input((width,)) for _ in range(settings["depth"])]
     signal = images = keras.Input((784,))
     for mask in masks:
@@ -65,16 +73,7 @@ def keras_twin(run):
     model = keras.Model([images, *masks], keras.layers.Dense(10)(signal))
     for weight, values in zip(model.weights, run["weights"], strict=True):
         weight.assign(np.reshape(values, weight.shape))
-    schedule = {
-        "None": rate,
-        "Cosine": keras.optimizers.schedules.CosineDecay(rate, steps),
-        "Exponential": keras.optimizers.schedules.ExponentialDecay(rate, steps, 0.01),
-    }[settings["decay"]]
-    optimizer = {
-        "SGD": keras.optimizers.SGD(schedule),
-        "Momentum": keras.optimizers.SGD(schedule, momentum=0.9),
-        "Adam": keras.optimizers.Adam(schedule),
-    }[settings["optimiser"]]
+    optimizer = run_paragraph(run["program"], "optimizer =")["optimizer"]
     model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
     return model
 
@@ -155,7 +154,7 @@ def test_names_what_is_wrong_with_its_data(mnist):
 
 def section(title):
     text = "\n\n".join(c.source for c in read_cells("playground") if c.cell_type == "markdown")
-    return text.split(f"## {title}\n")[1].split("\n## ")[0]
+    return text.split(f"# {title}\n")[1].split("\n## ")[0]
 
 
 def promised(title):
@@ -176,11 +175,15 @@ def test_the_page_and_the_menus_have_every_preset(digits):
                 assert value in found["controls"][name]["options"]
 
 
+def limits(text):
+    return map(int, re.fullmatch(r"(\d+) to (\d+)%", text).groups())
+
+
 def check_range(text, runs, split):
     if text == "diverges":
         assert {run["end"] for run in runs} == {"diverged"}
         return
-    low, high = map(int, re.fullmatch(r"(\d+) to (\d+)%", text).groups())
+    low, high = limits(text)
     ends = [round(100 * curve(run, split)[-1], 2) for run in runs]
     print(f"  {split}: {min(ends)} to {max(ends)}%, and the page says {text}")
     assert {run["end"] for run in runs} == {"finished"}
@@ -207,13 +210,13 @@ def best_accuracy(digits, preset, trial, rates):
 
 @pytest.mark.slow
 def test_the_first_run(digits):
-    (text,) = re.findall(r"\d+ to \d+%", section("Playground"))
+    (text,) = re.findall(r"\d+ to \d+%", section("The playground"))
     check_range(text, train(digits), "validation")
 
 
 @pytest.mark.slow
 def test_weights_that_are_too_small(digits):
-    small = {"preset": PRESETS[0], "trial": "Gaussian 0.01"}
+    small = {"preset": PRESETS[0], "trial": list(promised(PRESETS[0]))[-1]}  # the last pressed
     for run in checked_trials(digits, PRESETS[0])["Gaussian 0.01"]:
         assert curve(run, "validation", "loss") == pytest.approx(2.3, abs=0.02)
     assert best_accuracy(digits, **small, rates=[0.01, 0.3, 1, 3, 10, 30, 100]) < 0.15
@@ -240,3 +243,37 @@ def test_overfitting_and_its_cure(digits):
     # "Low rate" is the tuned rival: neither of its neighbours in the menu is clearly better.
     tuned = curve(trials["Low rate"][0], "validation")[-1]
     assert best_accuracy(digits, PRESETS[2], "No cure", rates=[0.01, 0.1]) < tuned + 0.01
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("preset", "trial"), [*zip(PRESETS, ["He", "Rate 30", "Dropout"], strict=True)]
+)
+def test_the_keras_program_gives_the_pages_result(digits, monkeypatch, preset, trial):
+    monkeypatch.setattr("keras.datasets.mnist.load_data", load_raw_mnist)
+    (run,) = train(digits, seeds=[0], preset=preset, trial=trial, record=1)
+    scope = {}
+    exec(run["program"], scope)
+    for split, text in zip(["train", "val"], promised(preset)[trial], strict=True):
+        if text == "diverges":
+            assert not scope["history"].history["loss"][0] < 100  # or it is nan
+            continue
+        logits = scope["model"](scope[f"x_{split}"])
+        low, high = limits(text)
+        assert low - 5 <= 100 * np.mean(np.argmax(logits, 1) == scope[f"y_{split}"]) <= high + 5
+    two_passes = scope["batches"].take(2 * len(scope["y_train"]) // 100)
+    first, second = np.reshape([labels for _, labels in two_passes], (2, -1)).tolist()
+    assert first != second and sorted(first) == sorted(second)
+
+
+@pytest.mark.slow
+def test_the_keras_program_starts_from_weights_like_the_playgrounds(digits):
+    starts = call_deno(digits, [])["controls"]["start"]["options"]
+    runs = [
+        {"changes": {"start": s, "depth": 3, "width": 50}, "seed": 0, "record": 1} for s in starts
+    ]
+    for run in call_deno(digits, runs)["results"]:
+        weights = run_paragraph(run["program"], "Sequential")["model"].get_weights()
+        for ours, theirs in zip(run["weights"], weights, strict=True):
+            assert np.size(ours) == theirs.size
+            assert np.std(ours) == pytest.approx(theirs.std(), rel=0.2)

@@ -11,7 +11,7 @@ from helpers.interactive.digits import as_text
 if TYPE_CHECKING:
     import keras
 
-MAX_PARAMETERS = 400_000  # 2.1 MB as text, which leaves room for the rest of a 3 MB page
+MAX_PARAMETERS = 400_000  # 1.1 MB as text
 # Keras's layers that are meant to act during training only: dropout, noise and augmentation.
 TRAINING_ONLY = re.compile(r"Rand.*|.*Dropout.*|GaussianNoise|AugMix|CutMix|MixUp|Mosaic")
 # Options that network.js knows at one value only.
@@ -102,8 +102,10 @@ def _window(layer: "keras.Layer", size: tuple[int, int]) -> dict[str, Any]:
     return {"size": size, "strides": layer.strides, "padding": layer.padding}
 
 
-def _pack(values: Any) -> str:
-    array = np.asarray(values).astype("<f4")
+def _pack(values: Any) -> dict[str, Any]:
+    """16-bit multiples of a unit: as small as float16, and more exact for the largest weights."""
+    array = np.asarray(values).astype(float)
     if not np.isfinite(array).all():
         raise ValueError("its weights are not finite, so training has diverged")
-    return as_text(array.tobytes())
+    unit = np.abs(array).max() / np.iinfo(np.int16).max or 1.0
+    return {"unit": unit, "multiples": as_text((array / unit).round().astype("<i2").tobytes())}

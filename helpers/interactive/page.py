@@ -16,11 +16,12 @@ IMPORT = re.compile(r'^import [^;]*"\./(\w+)\.js";', re.MULTILINE)
 def figure(name: str, data: dict[str, Any], layout: str | None = None) -> HTML:
     """The figure that static/NAME.js builds. Each module brings the style sheet of its name."""
     sheets = [f"{module}.css" for module in _modules(name)]
+    markup = Template(_read(f"{layout or name}.html")).substitute(drawing=_read("drawing.html"))
     page = Template(_read("figure.html")).substitute(
         name=name,
         data=html.escape(json.dumps(data, separators=(",", ":"))),
         style="".join(_read(sheet) for sheet in sheets if (STATIC / sheet).exists()),
-        layout=_read(f"{layout or name}.html"),
+        layout=markup,
         script=script(name),
     )
     return HTML(page)

@@ -2,6 +2,7 @@
 import { add, clamp, onResize } from "./figure.js";
 
 const MARGIN = { left: 62, right: 34, top: 10, bottom: 40 };
+const LABEL_HEIGHT = 18;
 
 const shortNumber = (value) => value < 1e4 ? String(value) : value.toExponential();
 
@@ -38,16 +39,17 @@ export function roundTicks(low, high, count, smallestStep = 1e-6) {
 
 /**
  * Adds a chart, and returns update({shapes, headline, detail}), which may also change the axes.
- * A shape is {style} with a line's `points`, a `band` between two such lines, a `dot`, or a
- * `bracket` at the right edge. A screen reader announces each readout, unless the chart `isQuiet`.
+ * A shape is {style} with a line's `points`, a `band` between two such lines, a `dot`, a `badge`
+ * around its text, or a `bracket` at the right edge. A screen reader announces each readout,
+ * unless the chart `isQuiet`.
  */
-export function chart(root, { title, height = 240, isQuiet = false, ...axes }) {
+export function chart(root, { title, isQuiet = false, ...axes }) {
   const panel = add(root.querySelector(".panels"), "section");
   add(panel, "h4", {}, title);
-  const svg = add(panel, "svg", { height, role: "img", "aria-label": title });
+  const svg = add(panel, "svg", { role: "img", "aria-label": title });
   const readout = add(panel, "p", { class: "readout", ...(isQuiet ? {} : { role: "status" }) });
   let drawing = null;
-  const redraw = () => drawing && drawChart(svg, panel.clientWidth, height, drawing);
+  const redraw = () => drawing && drawChart(svg, drawing);
   onResize(panel, redraw);
   return ({ headline, detail, ...state }) => {
     drawing = { ...axes, ...state };
@@ -73,7 +75,8 @@ export function legend(root, entries) {
   }
 }
 
-function drawChart(svg, fullWidth, fullHeight, { xRange, xLabel, yLabel, yTicks, format, shapes }) {
+function drawChart(svg, { xRange, xLabel, yLabel, yTicks, format, shapes }) {
+  const { width: fullWidth, height: fullHeight } = svg.getBoundingClientRect();
   const width = fullWidth - MARGIN.left - MARGIN.right;
   const height = fullHeight - MARGIN.top - MARGIN.bottom;
   if (width <= 0) return; // hidden, for now
@@ -85,8 +88,10 @@ function drawChart(svg, fullWidth, fullHeight, { xRange, xLabel, yLabel, yTicks,
   svg.replaceChildren();
   const plot = add(svg, "g", { transform: `translate(${MARGIN.left} ${MARGIN.top})` });
 
+  const ticksPerLabel = Math.ceil(LABEL_HEIGHT * (yTicks.length - 1) / height);
   for (const tick of yTicks) {
     add(plot, "path", { class: "grid", d: `M0 ${y(tick)}H${width}` });
+    if (Math.round(tick / (yTicks[1] - yTicks[0])) % ticksPerLabel) continue;
     const label = add(plot, "text", { class: "y-tick", x: -6, y: y(tick) + 4 });
     const [text, exponent] = format(tick).split("^");
     label.append(text);
@@ -104,7 +109,7 @@ function drawChart(svg, fullWidth, fullHeight, { xRange, xLabel, yLabel, yTicks,
   // A nested drawing clips the curves that leave the axes.
   const clipped = add(plot, "svg", { width, height });
   const path = (points) => points.map(([at, value]) => `${x(at)},${y(value)}`).join(" ");
-  for (const { style, points, band, dot, bracket, text } of shapes) {
+  for (const { style, points, band, dot, badge, bracket, text } of shapes) {
     if (points) add(clipped, "polyline", { class: style, points: path(points) });
     if (band) {
       add(clipped, "polygon", {
@@ -117,6 +122,12 @@ function drawChart(svg, fullWidth, fullHeight, { xRange, xLabel, yLabel, yTicks,
       add(plot, "circle", { class: `dot ${style}`, cx, cy, r: 4 });
       const corner = { x: Math.min(cx + 7, width - 30), y: Math.min(cy + 5, height - 4) };
       if (text) add(plot, "text", { class: `dot ${style}`, ...corner }, text);
+    }
+    if (badge && y(badge[1]) >= 0 && y(badge[1]) <= height) {
+      const transform = `translate(${x(badge[0])} ${y(badge[1])})`;
+      const group = add(plot, "g", { class: `badge ${style}`, transform });
+      add(group, "circle", { r: 7.5 });
+      add(group, "text", { y: 4 }, text);
     }
     if (bracket) {
       const [from, to] = bracket.map((value) => clamp(y(value), 0, height));

@@ -72,6 +72,8 @@ export function onDrag(element, drag) {
   element.addEventListener("pointermove", (event) => {
     if (event.pointerId === pointer) report(event, false);
   });
+  // Chromium takes a quick stroke for a fling, and would spend the next tap on stopping it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   element.addEventListener("lostpointercapture", (event) => {
     if (event.pointerId === pointer) pointer = null;
   });

@@ -30,7 +30,8 @@ const CONVOLUTION_MENUS = {
 };
 
 const hundredths = (value) => Math.round(100 * value) / 100;
-const numberText = (value) => String(hundredths(value)).replace("-", "−");
+// Pixels and weights have two decimal places, so four show every product and sum exactly.
+const numberText = (value) => String(Number(value.toFixed(4))).replace("-", "−");
 
 /** Everything about the layer that does not depend on where the filter is. */
 function applyFilter(pixels, weights, { stride, padding }) {
@@ -89,6 +90,7 @@ function showPosition(root, { weights, stride, side, before, patches, sums }, po
     patch.style.setProperty("--tint", `rgb(0 0 0 / ${pixel})`);
     patch.classList.toggle("dark", pixel > 0.54);
     product.textContent = numberText(pixel * weights[i]);
+    product.classList.toggle("long", product.textContent.length > 5);
     tint(product, pixel * shares[i]);
   });
   root.querySelector(".sum").textContent = numberText(sums[position]);
@@ -110,8 +112,11 @@ function weightBoxes(root, onEdit) {
         "aria-label": `Weight in row ${Math.floor(i / SIZE)}, column ${i % SIZE}`,
       }),
   );
-  const check = () =>
-    root.querySelector(".problem").hidden = boxes.every((box) => box.validity.valid);
+  // Not `step: 0.01`, which would also be the step of the arrow keys.
+  const isValid = ({ validity, valueAsNumber: weight }) =>
+    validity.valid && weight === hundredths(weight);
+  const check = () => root.querySelector(".problem").hidden = boxes.every(isValid);
+  for (const box of boxes) box.addEventListener("click", () => box.select());
   root.querySelector(".weights").addEventListener("input", () => {
     if (check()) onEdit(boxes.map((box) => box.valueAsNumber));
   });

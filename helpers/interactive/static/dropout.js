@@ -43,7 +43,7 @@ function compare(metric, yTicks, training, validation) {
       { style: "line second", points: numbered(validation.mean) },
       { style: "bracket", bracket: ends, text: "gap" },
     ],
-    headline: `Gap ${metric.gap(Math.abs(gap))}: validation is ${side}`,
+    headline: `${metric.title} gap ${metric.gap(Math.abs(gap))}: validation is ${side}`,
     detail: `Last epoch: training ${metric.value(ends[0])}${hidden}, ` +
       `validation ${metric.value(ends[1])}.`,
   };

@@ -28,6 +28,11 @@ export function add(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
+/** Leaves the same text alone, or a screen reader would repeat it and a selection would be lost. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export function clamp(value, lowest, highest) {
   return Math.min(Math.max(value, lowest), highest);
 }

@@ -8,6 +8,7 @@ import {
   matrix,
   relu,
   rowOf,
+  softmax,
   transposed,
 } from "./matrix.js";
 
@@ -49,6 +50,11 @@ const OPTIMISERS = {
 export function evaluate(layers, { images, labels }) {
   const { loss, accuracy } = crossEntropy(forward(layers, images).at(-1), labels);
   return { loss, accuracy };
+}
+
+/** The probability of each digit, for one image. */
+export function probabilitiesOf(layers, pixels) {
+  return softmax(forward(layers, matrix(1, pixels.length, pixels)).at(-1).values);
 }
 
 /** Returns learn(batch, rate), which changes the layers by one step and gives the loss before it. */
@@ -104,7 +110,7 @@ function crossEntropy(logits, labels) {
 function passBack(gradient, kernel, inputs, boost) {
   const earlier = addProduct(matrix(inputs.rows, inputs.columns), gradient, transposed(kernel));
   const { values } = earlier;
-  for (let i = 0; i < values.length; i++) values[i] *= boost * Number(inputs.values[i] > 0);
+  for (let i = 0; i < values.length; i++) values[i] *= boost * +(inputs.values[i] > 0);
   return earlier;
 }
 

@@ -41,7 +41,8 @@ export function addProduct(result, left, right, { transposeLeft = false } = {}) 
     for (let term = 0, at = row * rowStep; term < terms; term++, at += termStep) {
       factors[count] = values[at];
       starts[count] = term * columns;
-      count += Number(values[at] !== 0); // an `if` here is often mispredicted
+      // An `if` here is often mispredicted, and Number() in place of + is very slow in Firefox.
+      count += +(values[at] !== 0);
     }
     while (count % 4) factors[count++] = 0;
     addRows(result.values, row * columns, right.values, columns, factors, starts, count);
@@ -63,7 +64,7 @@ function addRows(target, to, source, columns, factors, starts, count) {
 }
 
 export function relu(values) {
-  for (let i = 0; i < values.length; i++) values[i] *= Number(values[i] > 0);
+  for (let i = 0; i < values.length; i++) values[i] *= +(values[i] > 0);
   return values;
 }
 
@@ -75,4 +76,8 @@ export function logSoftmax(logits) {
   const largest = logits[indexOfLargest(logits)];
   const logTotal = Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit - largest), 0));
   return logits.map((logit) => logit - largest - logTotal);
+}
+
+export function softmax(logits) {
+  return Array.from(logSoftmax(logits), Math.exp);
 }

@@ -1,6 +1,6 @@
 // Runs the steps that export.py makes. A tensor is {height, width, channels, values}, stored
 // as Keras stores it: row by row, with the channels of one pixel side by side.
-import { affine, logSoftmax, matrix, relu } from "./matrix.js";
+import { affine, matrix, relu, softmax } from "./matrix.js";
 import { SIDE, unpackFloats } from "./packed.js";
 
 const POINTWISE = ["Rescaling", "ReLU"];
@@ -38,7 +38,7 @@ export function loadNetwork(packedSteps) {
       tensor = OPERATIONS[step.op](tensor, step);
       if (index === mapsStep) maps = tensor;
     }
-    return { probabilities: [...logSoftmax(tensor.values)].map(Math.exp), maps };
+    return { probabilities: softmax(tensor.values), maps };
   };
 }
 

@@ -8,13 +8,14 @@ function bytesOf(base64) {
   return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
 }
 
-export function unpackFloats(base64) {
-  return Float64Array.from(new Float32Array(bytesOf(base64).buffer));
+export function unpackFloats({ unit, multiples }) {
+  return Float64Array.from(new Int16Array(bytesOf(multiples).buffer), (count) => count * unit);
 }
 
 /** A split as {labels, copyImage(index, target)}. It arrives gzipped, with two pixels to a byte. */
 export async function unpackSplit({ images, labels }) {
-  const stream = new Blob([bytesOf(images)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  // Not Blob.stream(), which fails in WebKit, in the worker of a page opened from a file.
+  const stream = new Response(bytesOf(images)).body.pipeThrough(new DecompressionStream("gzip"));
   const pairs = new Uint8Array(await new Response(stream).arrayBuffer());
   const greys = new Float64Array(16).map((_, level) => level / 15);
   return {

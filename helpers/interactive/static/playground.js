@@ -1,90 +1,72 @@
-// The playground's controls: they start, pause and keep runs, which a worker trains.
+// The playground's controls. Each experiment keeps its own runs, until the reader clears them.
 import { addButton, markChosen, menus, onClick } from "./controls.js";
-import { mount } from "./figure.js";
-import { COLOURS, runResults } from "./playground_results.js";
-import { CONTROLS, DEFAULTS, PRESETS, trialSettings } from "./playground_settings.js";
+import { drawingPad, hasInk, probabilityChart } from "./drawing.js";
+import { mount, setText } from "./figure.js";
+import { probabilitiesOf } from "./learning.js";
+import { kerasProgram } from "./playground_keras.js";
+import { runResults } from "./playground_results.js";
+import { CONTROLS, PRESETS, trialSettings } from "./playground_settings.js";
+import { showState } from "./playground_state.js";
+import { trainer } from "./playground_trainer.js";
 
 const FREE_PLAY = {
   button: "Free play",
   question: "Press Run. Then change a setting and run again, to compare the two.",
   trials: {},
 };
-const GUESSING = 0.15; // a validation accuracy under this is hardly above one in ten
 
-function stateText({ step, end, scores }, isRunning) {
-  if (end === "diverged") return "Diverged: the loss exploded. Try a lower learning rate.";
-  if (end) {
-    const hasLearnt = scores.at(-1).validation.accuracy > GUESSING;
-    return hasLearnt ? "Finished." : "Finished, but no better than guessing.";
-  }
-  if (isRunning) return "Training…";
-  return step ? "Paused." : "Ready to run.";
-}
+const hasTrained = ({ step }) => step > 0;
 
-function showState(root, run, isRunning) {
-  const state = root.querySelector(".state");
-  const text = stateText(run, isRunning);
-  if (state.textContent !== text) state.textContent = text; // or a screen reader would repeat it
-  state.classList.toggle("failed", run.end === "diverged");
-  const [step, steps] = [run.step, run.settings.steps].map((count) => count.toLocaleString("en"));
-  root.querySelector(".count").textContent = `Step ${step} of ${steps}`;
-  root.querySelector(".run").textContent = isRunning ? "Pause" : run.end ? "Run again" : "Run";
-  for (const menu of root.querySelectorAll("#width, #dropout")) menu.disabled = !run.settings.depth;
-}
-
-function startWorker(root, { worker: source, digits }) {
-  const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  worker.addEventListener("error", () => {
-    const reason = "This viewer did not let the training start. Open the page in a web browser.";
-    root.querySelector(".question").textContent = reason;
+/** Returns show(runs, isRunning), which gives the pad the latest network that has trained. */
+function ownDigit(section, samples) {
+  const showBars = probabilityChart(section);
+  let reader;
+  const refresh = drawingPad(section, samples, (pixels) => {
+    if (!reader) return;
+    const probabilities = hasInk(pixels) ? probabilitiesOf(reader.layers, pixels) : null;
+    showBars(`Run ${reader.number}`, probabilities);
   });
-  worker.postMessage({ digits });
-  return worker;
-}
-
-/** Keeps the runs, and calls show(runs, isRunning) at every change. The last run is current. */
-function runKeeper(worker, show) {
-  let [runs, isRunning, isWaiting, seed] = [[], false, false, -1];
-
-  function proceed() {
-    if (isRunning && !isWaiting) {
-      isWaiting = true;
-      worker.postMessage({ seed });
-    }
-    show(runs, isRunning);
-  }
-
-  worker.addEventListener("message", ({ data: { scores, ...news } }) => {
-    if (news.seed !== seed) return; // from a run that has been replaced
-    const run = Object.assign(runs.at(-1), news);
-    run.scores.push(...scores);
-    run.firstPictures ??= run.pictures;
-    [isWaiting, isRunning] = [false, isRunning && !run.end];
-    proceed();
-  });
-
-  return {
-    refresh: proceed,
-    /** Makes an untrained network current. Runs that have trained stay, unless `clear` is set. */
-    prepare(settings, { clear = false, start = false } = {}) {
-      runs = clear ? [] : runs.filter(({ step }) => step > 0).slice(1 - COLOURS);
-      const colour = ((runs.at(-1)?.colour ?? -1) + 1) % COLOURS;
-      runs.push({ settings, colour, step: 0, scores: [] });
-      [isRunning, isWaiting] = [start, true];
-      worker.postMessage({ settings, seed: ++seed });
-      proceed();
-    },
-    toggle() {
-      if (runs.at(-1).end) return this.prepare(runs.at(-1).settings, { start: true });
-      isRunning = !isRunning;
-      proceed();
-    },
-    isUnused: () => runs.every(({ step }) => step === 0),
+  section.addEventListener("toggle", refresh);
+  return (runs, isRunning) => {
+    reader = runs.findLast((run) => hasTrained(run) && run.end !== "diverged");
+    section.querySelector(".columns").hidden = !reader;
+    section.querySelector(".untrained").hidden = Boolean(reader);
+    // A screen reader would announce the answer after every spell of training.
+    section.querySelector(".verdict").ariaLive = isRunning ? "off" : "polite";
+    if (section.open) refresh();
   };
 }
 
+/** Returns show(settings). */
+function programToCopy(section) {
+  const [code, outcome] = [section.querySelector("pre"), section.querySelector(".copied")];
+  onClick(section, ".copy", async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      outcome.textContent = "Copied.";
+    } catch {
+      outcome.textContent = "This viewer does not allow that. Select the program and copy it.";
+    }
+  });
+  return (settings) => {
+    const program = kerasProgram(settings);
+    if (program !== code.textContent) outcome.textContent = "";
+    setText(code, program);
+  };
+}
+
+function showFailure(root, text) {
+  root.querySelector(".failure").textContent = text;
+  for (const part of root.querySelectorAll(".actions, .progress")) part.hidden = true;
+}
+
+/** On a phone, the open menus would push the charts off the screen. */
+function foldMenusOnPhone(root) {
+  root.querySelector(".settings").open = !matchMedia("(max-width: 600px)").matches;
+}
+
 /** Calls choose(title) when the page's address, or a link whose title it is, names a preset. */
-function followLinks(host, choose, mayFollowAddress) {
+function followLinks(root, choose, mayFollowAddress) {
   const followAddress = () => {
     const anchor = (title) => `#${title.toLowerCase().replaceAll(" ", "-")}`;
     const title = Object.keys(PRESETS).find((key) => anchor(key) === location.hash.toLowerCase());
@@ -94,29 +76,45 @@ function followLinks(host, choose, mayFollowAddress) {
   addEventListener("hashchange", followAddress);
   addEventListener("click", (event) => {
     const title = event.target.closest?.("a[title]")?.title;
-    if (!Object.hasOwn(PRESETS, title) || !host.isConnected) return;
+    if (!Object.hasOwn(PRESETS, title) || !root.host.isConnected) return;
     event.preventDefault();
     event.stopPropagation();
     choose(title);
-    host.scrollIntoView();
-    host.shadowRoot.querySelector(".trials button").focus({ preventScroll: true });
+    foldMenusOnPhone(root);
+    root.querySelector(".question").scrollIntoView();
+    root.querySelector(".trials button").focus({ preventScroll: true });
   }, { capture: true });
 }
 
 mount("playground", (root, data) => {
-  const showResults = runResults(root);
-  const keeper = runKeeper(startWorker(root, data), (runs, isRunning) => {
-    showState(root, runs.at(-1), isRunning);
-    showResults(runs);
-  });
-  const prepare = (options) => keeper.prepare(settings.get(), options);
-  const settings = menus(root.querySelector(".menus"), CONTROLS, () => prepare());
   const presets = [FREE_PLAY, ...Object.values(PRESETS)];
+  const runsOf = new Map(presets.map((preset) => [preset, []]));
+  let chosen;
+
+  const showResults = runResults(root);
+  const showOwnDigit = ownDigit(root.querySelector(".own-digit"), data.samples);
+  const showProgram = programToCopy(root.querySelector(".program"));
+  const training = trainer(data, show, (text) => showFailure(root, text));
+  const settings = menus(root.querySelector(".menus"), CONTROLS, () => newRun());
   const presetButtons = presets.map((preset) =>
     addButton(root.querySelector(".presets"), preset.button, () => choosePreset(preset))
   );
 
+  function show(isRunning) {
+    const runs = runsOf.get(chosen);
+    showState(root, runs.at(-1), isRunning);
+    showResults(runs, chosen.trials);
+    showOwnDigit(runs, isRunning);
+    showProgram(runs.at(-1).settings);
+  }
+
+  function newRun({ start = false, kept = runsOf.get(chosen).filter(hasTrained) } = {}) {
+    runsOf.set(chosen, kept);
+    training.addRun(kept, settings.get(), start);
+  }
+
   function choosePreset(preset) {
+    chosen = preset;
     markChosen(presetButtons, presets.indexOf(preset));
     root.querySelector(".question").textContent = preset.question;
     const [row, trials] = [root.querySelector(".trials"), Object.keys(preset.trials)];
@@ -124,20 +122,25 @@ mount("playground", (root, data) => {
     row.hidden = !trials.length;
     for (const trial of trials) {
       addButton(row, trial, () => {
-        settings.set(trialSettings(preset, trial));
-        prepare({ start: true });
+        settings.set(preset.trials[trial]);
+        newRun({ start: true });
       });
     }
-    settings.set(trials.length ? trialSettings(preset, trials[0]) : DEFAULTS);
-    prepare({ clear: true });
+    settings.set(trialSettings(preset, trials[0]));
+    newRun();
   }
 
-  onClick(root, ".run", () => keeper.toggle());
-  onClick(root, ".reset", prepare);
-  onClick(root, ".clear", () => prepare({ clear: true }));
-  onClick(root, ".zoom", keeper.refresh);
-  onClick(root, ".change", keeper.refresh);
+  onClick(root, ".run", () => {
+    if (runsOf.get(chosen).at(-1).end) newRun({ start: true });
+    else training.toggle();
+  });
+  onClick(root, ".reset", newRun);
+  onClick(root, ".clear-chart", () => newRun({ kept: [] }));
+  onClick(root, ".zoom", training.refresh);
+  onClick(root, ".change", training.refresh);
   choosePreset(FREE_PLAY);
-  // Moving about the page changes its address too, and must not wipe out the reader's runs.
-  followLinks(root.host, (title) => choosePreset(PRESETS[title]), keeper.isUnused);
+  foldMenusOnPhone(root);
+  // Moving about the page changes its address too, and must not interrupt the reader.
+  const isUnused = () => ![...runsOf.values()].flat().some(hasTrained);
+  followLinks(root, (title) => choosePreset(PRESETS[title]), isUnused);
 });

@@ -2,6 +2,8 @@
 
 const percent = (share) => share ? `${100 * share}%` : "None";
 
+export const SCORES_PER_RUN = 25; // which divides every choice of steps
+
 export const CONTROLS = {
   depth: { label: "Hidden layers", options: [0, 1, 2, 3, 5, 10] },
   width: { label: "Units per layer", options: [10, 20, 50, 100, 200] },
@@ -34,13 +36,19 @@ export const DEFAULTS = {
   steps: 1000,
 };
 
-// The keys are headings of book/playground.ipynb. Each trial changes the preset's settings.
+/** Without a hidden layer, there are no units to count or to drop. */
+export function isUsed(name, { depth }) {
+  return depth > 0 || !["width", "dropout"].includes(name);
+}
+
+// The keys are headings of book/playground.ipynb. A trial's button sets what the trial lists, and
+// leaves the other menus as the reader has them.
 export const PRESETS = {
   "Weights that are too small": {
     button: "Small weights",
     question: "Can a network with five hidden layers learn, if its weights start very small?",
     settings: { depth: 5, width: 50, optimiser: "SGD", rate: 0.1, steps: 500 },
-    trials: { "Gaussian 0.01": { start: "Gaussian 0.01" }, "He": { start: "He" } },
+    trials: { "He": { start: "He" }, "Gaussian 0.01": { start: "Gaussian 0.01" } },
   },
   "A rate that is too high": {
     button: "High rate",
@@ -51,12 +59,12 @@ export const PRESETS = {
   "Overfitting and its cure": {
     button: "Overfitting",
     question: "There are few images, and some have wrong labels. What does the network learn?",
-    settings: { images: 1000, wrong: 0.3, optimiser: "SGD", rate: 0.3, decay: "Cosine" },
+    settings: { wrong: 0.3, optimiser: "SGD", decay: "Cosine" },
     trials: {
-      "No cure": {},
-      "Dropout": { dropout: 0.7 },
-      "Low rate": { rate: 0.03 },
-      "More images": { images: 10000 },
+      "No cure": { images: 1000, rate: 0.3, dropout: 0 },
+      "Dropout": { images: 1000, rate: 0.3, dropout: 0.7 },
+      "Low rate": { images: 1000, rate: 0.03, dropout: 0 },
+      "More images": { images: 10000, rate: 0.3, dropout: 0 },
     },
   },
 };

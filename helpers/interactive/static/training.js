@@ -2,9 +2,9 @@
 import { evaluate, learner } from "./learning.js";
 import { matrix, rowOf } from "./matrix.js";
 import { PIXELS } from "./packed.js";
+import { SCORES_PER_RUN } from "./playground_settings.js";
 
 const BATCH_SIZE = 100;
-const SCORES_PER_RUN = 25;
 const TRAINING_IMAGES_SCORED = 1000;
 const DIVERGED_AT = 1000; // times the loss at the start
 

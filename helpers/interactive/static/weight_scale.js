@@ -1,4 +1,4 @@
-// Activations and gradients across the layers, at each weight scale. Sizes arrive as log10.
+// Activations and gradients across the layers, at each standard deviation. Sizes arrive as log10.
 import { chart, legend, numbered, roundTicks } from "./chart.js";
 import { mount } from "./figure.js";
 import { slider } from "./slider.js";
@@ -6,11 +6,9 @@ import { slider } from "./slider.js";
 // A signal "holds" if it crosses the whole network within this many powers of ten.
 const HOLDS_WITHIN = 2;
 
-const changeAcross = (logSizes) => logSizes.at(-1) - logSizes[0];
-
 /** The readout for log sizes given in the order in which the signal passes them. */
 function judge(name, logSizes, [from, to]) {
-  const change = changeAcross(logSizes);
+  const change = logSizes.at(-1) - logSizes[0];
   const factor = (10 ** (change / (logSizes.length - 1))).toFixed(2);
   let verdict = "holds";
   if (Math.abs(change) > HOLDS_WITHIN) verdict = change < 0 ? "vanishes" : "explodes";
@@ -33,35 +31,16 @@ function distanceText(std, heStd) {
   return `${Math.round(100 * Math.abs(ratio - 1))}% ${ratio < 1 ? "below" : "above"}`;
 }
 
-/** The scale at which the change across the network rises through `limit`, if it does. */
-function crossing(stds, changes, limit) {
-  const after = changes.findIndex((change) => change > limit);
-  if (after < 1) return null;
-  const share = (limit - changes[after - 1]) / (changes[after] - changes[after - 1]);
-  return stds[after - 1] * (stds[after] / stds[after - 1]) ** share;
-}
-
-/** Says how far from He's scale the signal holds, if the slider reaches both limits. */
-function showLimits(answer, stds, activations, heStd) {
-  const changes = activations.map(changeAcross);
-  const [low, high] = [-HOLDS_WITHIN, HOLDS_WITHIN].map((limit) => crossing(stds, changes, limit));
-  answer.hidden = !(low && high);
-  if (answer.hidden) return;
-  answer.textContent = `The last layer is ${10 ** HOLDS_WITHIN} times weaker than the first at ` +
-    `${distanceText(low, heStd)} He's scale, and ${10 ** HOLDS_WITHIN} times stronger at ` +
-    `${distanceText(high, heStd)} it.`;
-}
-
 mount("weight_scale", (root, { stds, activations, gradients, marks }) => {
   legend(root, {
     "line first": "activations",
     "line second": "gradients",
-    "line other": "other scales",
+    "line other": "other standard deviations",
   });
   const all = [...activations.flat(), ...gradients.flat()];
   const axes = {
     xLabel: "Layer",
-    yLabel: "RMS size (log scale)",
+    yLabel: "RMS size (log axis)",
     yTicks: roundTicks(Math.min(...all), Math.max(...all), 10, 1),
     format: (power) => power === 0 ? "1" : `10^${power}`.replace("-", "−"),
   };
@@ -76,12 +55,10 @@ mount("weight_scale", (root, { stds, activations, gradients, marks }) => {
   const values = stds.map((std) => String(Number(std.toPrecision(3))));
   const ends = [0, stds.length - 1].filter((index) => marks.every((mark) => mark.index !== index));
   const he = marks.find(({ text }) => text === "He")?.index;
-  const fromHe = (index) =>
-    index === he ? "He's scale" : `${distanceText(stds[index], stds[he])} He's scale`;
-  if (he !== undefined) showLimits(root.querySelector(".answer"), stds, activations, stds[he]);
+  const fromHe = (index) => index === he ? "He's" : `${distanceText(stds[index], stds[he])} He's`;
   slider(root, {
-    title: "How the weight scale shapes the signal",
-    label: "Weight standard deviation",
+    title: "How the starting weights shape the signal",
+    label: "Standard deviation of the weights",
     values: he === undefined ? values : values.map((text, index) => `${text} (${fromHe(index)})`),
     marks: [...marks, ...ends.map((index) => ({ text: values[index], index }))],
     start: he ?? Math.floor(stds.length / 4),
