@@ -148,12 +148,27 @@ def test_digits_that_touch_are_parted(tmp_path):
     assert min(likeness(digit, row[0]) for digit in row) > 0.7
 
 
-@pytest.mark.parametrize("rows, columns", [(1, 20), (12, 1), (6, 10)])
-def test_mosaic_of_mnist_images_keeps_its_ones(tmp_path, rows, columns):
-    """In a strip, a 1 is nearly as tall as a ruled line, and it can be as thick as a pen."""
+def mosaic(folder, rows, columns):
     images = DIGITS.images[: rows * columns].reshape(rows, columns, 28, 28)
-    Image.fromarray((255 * np.hstack(np.hstack(images))).astype(np.uint8)).save(tmp_path / "a.png")
-    assert [len(row) for row in load_digits(tmp_path / "a.png")] == [columns] * rows
+    Image.fromarray((255 * np.hstack(np.hstack(images))).astype(np.uint8)).save(folder / "a.png")
+    return folder / "a.png"
+
+
+@pytest.mark.parametrize("rows, columns", [(1, 20), (12, 1), (6, 10), (1, 80)])
+def test_mosaic_of_mnist_images_keeps_every_digit(tmp_path, rows, columns):
+    """In a strip, a 1 is nearly as tall as a ruled line, and it can be as thick as a pen."""
+    assert [len(row) for row in load_digits(mosaic(tmp_path, rows, columns))] == [columns] * rows
+
+
+def test_a_row_that_is_too_long_to_read_whole_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="too small.*fewer digits"):
+        load_digits(mosaic(tmp_path, 1, 160))
+
+
+def test_a_small_zero_is_kept(tmp_path):
+    small = [[(100 + 0.42 * x, 100 + 0.4 * y) for x, y in RING[0]]]
+    (row,) = load_digits(drawing(tmp_path, (RING, 0), (small, 140), (RING, 280)))
+    assert len(row) == 3
 
 
 def test_too_many_digits_are_refused(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from digit_pictures import DIGITS, SHEET
 from matplotlib.text import Text
+from PIL import Image
 
 from helpers import show_answers
 from helpers.photo.scoring import score
@@ -20,10 +21,10 @@ def page(tmp_path_factory):
 
 @pytest.fixture
 def show(page, monkeypatch):
-    def show(*arguments):
+    def show(*arguments, path=page[0]):
         shown = []
         monkeypatch.setattr(plt, "show", lambda: shown.append(plt.gcf()))
-        assert show_answers(page[0], *arguments) is None
+        assert show_answers(path, *arguments) is None
         return shown[0]
 
     yield show
@@ -36,6 +37,11 @@ def test_each_digit_gets_a_box_and_its_answer(page, show):
     assert figure.get_suptitle() == "6 digits found and read"
     assert [text.get_text() for text in axes.texts] == list("721041")
     np.testing.assert_allclose([box.get_center() for box in axes.patches], page[1], atol=3)
+
+
+def test_an_mnist_image_is_shown_as_it_is_loaded(tmp_path, show):
+    Image.fromarray(np.uint8(255 * DIGITS.images[61, ..., 0])).save(tmp_path / "a.png")
+    assert show(["8"], path=tmp_path / "a.png").get_suptitle() == "1 digit found and read"
 
 
 def test_wrong_answers_are_marked_without_colour(show):

@@ -30,6 +30,13 @@ def test_exif_orientation_is_undone(tmp_path, rng, orientation, suffix):
     assert likeness(load_digit(path), DIGITS.images[0]) > 0.8
 
 
+@pytest.mark.parametrize("orientation", [5, 6, 7, 8])
+def test_a_turned_grey_tiff_is_read_by_name(tmp_path, rng, orientation):
+    style = pictures.PAINT.plus("", mode="L", suffix="tiff")
+    path = pictures.save(tmp_path, DIGITS.images[:1], style, rng, orientation=orientation)
+    assert likeness(load_digit(path), DIGITS.images[0]) > 0.8
+
+
 def test_rotation_is_undone_beside_a_tag_of_the_wrong_type(rng):
     orientation = struct.pack("<HHIHH", 274, 3, 1, 6, 0)
     resolution_as_text = struct.pack("<HHI4s", 282, 2, 3, b"72")
@@ -71,7 +78,7 @@ def test_unreadable_files_are_named_with_the_cause(tmp_path):
     (tmp_path / "phone.heic").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(64))
     causes = {
         "missing.png": "No such file",
-        "folder": "directory",
+        "folder": "is a folder",
         "notes.png": "not an image",
         "phone.heic": "HEIC.*JPEG",
     }

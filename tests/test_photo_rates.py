@@ -14,7 +14,8 @@ from tools.cells import run_cells
 
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
 # The measured share of misses over all kinds, and a share for one kind that shows if it is broken.
-DIGIT_MISSES, PAGE_MISSES, BLANK_MISSES = (0.03, 0.1), (0.031, 0.1), (0.018, 0.1)
+DIGIT_MISSES, PAGE_MISSES = (0.03, 0.1), (0.031, 0.1)
+MOST_BLANKS_READ = 0.035  # twice the measured share. No network takes part, so chance does not
 CROP_REFUSALS = 0.002
 FALSE_ALARM = 0.002  # another processor trains another network, which misses other digits
 
@@ -75,12 +76,13 @@ def test_pages_are_read(tmp_path, read):
 
 
 def test_blank_pages_are_refused(tmp_path):
-    counts = {}
+    counts, tries = {}, 5 * PER_KIND
     for kind, style in BLANK_KINDS.items():
-        rng, tries = rng_for(kind), 2 * PER_KIND
+        rng = rng_for(kind)
         paths = (pictures.save(tmp_path, [], style, rng) for _ in range(tries))
-        counts[kind] = sum(len(unless_refused(helpers.load_digits, path)) for path in paths), tries
-    hold_to(BLANK_MISSES, counts)
+        counts[kind] = sum(len(unless_refused(helpers.load_digits, path)) for path in paths)
+    print(f"Of {tries} blank pages of each kind, these gave a digit: {counts}")
+    assert sum(counts.values()) <= MOST_BLANKS_READ * tries * len(counts)
 
 
 @pytest.mark.parametrize("kind", ["16×16 crop", "16×16 crop, on black"])

@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from helpers.photo.image_file import Source, open_picture
-from helpers.photo.page import read_page
-from helpers.photo.reading import naming_errors
+from helpers.photo.image_file import Source
+from helpers.photo.reading import read_picture
 from helpers.photo.scoring import Score, score
 
 WIDTH, TALLEST = 5.6, 8  # inches
@@ -38,9 +37,7 @@ def show_answers(path: Source, answers: Rows, truth: Rows | None = None) -> None
     """
     read = _as_text(answers, "answers")
     written = None if truth is None else _as_text(truth, "truth")
-    with naming_errors(path):
-        picture = open_picture(path)
-        page = read_page(picture.convert("L"))
+    picture, page = read_picture(path)
     found, given = [len(row) for row in page.rows], [len(row) for row in read]
     if found != given:
         raise ValueError(

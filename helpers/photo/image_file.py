@@ -3,6 +3,7 @@
 import io
 import os
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,11 +25,13 @@ def name_of(source: Source) -> str:
 
 def open_picture(source: Source) -> Image.Image:
     """The picture as upright, opaque RGB. The ValueError leaves naming the file to the caller."""
-    path_or_file = _for_pillow(source)
+    given = _path_or_file(source)
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(path_or_file) as file,
+            # Given a name, Pillow maps a raw TIFF into memory, and scrambles one that is turned.
+            given.open("rb") if isinstance(given, Path) else nullcontext(given) as stream,
+            Image.open(stream) as file,
         ):
             if file.width * file.height > MAX_MEGAPIXELS * 1e6:
                 raise Image.DecompressionBombError
@@ -54,9 +57,11 @@ def open_picture(source: Source) -> Image.Image:
     return ImageOps.exif_transpose(picture)
 
 
-def _for_pillow(source: Source) -> Path | BinaryIO:
+def _path_or_file(source: Source) -> Path | BinaryIO:
     if isinstance(source, str | os.PathLike):
-        return Path(source).expanduser()
+        if (path := Path(source).expanduser()).is_dir():  # Windows would say "Permission denied"
+            raise ValueError("it is a folder. Name one picture in it.")
+        return path
     if isinstance(source, bytes | bytearray | memoryview):
         return io.BytesIO(source)
     if not hasattr(source, "read"):

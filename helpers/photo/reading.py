@@ -1,14 +1,13 @@
 """Turn a picture of one handwritten digit, or of rows of them, into MNIST's form."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
+from PIL import Image
 
 from helpers.photo.digits import only_digit
 from helpers.photo.image_file import Source, name_of, open_picture
-from helpers.photo.mnist_form import centre, even_strokes, fit_box, is_mnist_image
-from helpers.photo.page import SIDE, read_page
+from helpers.photo.marks import Mark
+from helpers.photo.mnist_form import centre, even_strokes, fit_box
+from helpers.photo.page import SIDE, Page, read_page
 
 
 def load_digit(path: Source) -> np.ndarray:
@@ -32,24 +31,16 @@ def load_digits(path: Source) -> list[np.ndarray]:
 
     `path` is as for `load_digit`. The digits must be upright and of about one size. Rows may slope
     a little. Leave a gap between digits, because two that touch can be taken for one. Points and
-    dashes that stand apart are left out, but a letter is taken for a digit.
+    dashes that stand apart are left out, but a letter or a sign such as + is taken for a digit.
 
     The result is a list with one array for each row, from top to bottom. A row of N digits is a
     float32 array of shape N×28×28×1, from left to right, which a model takes as it is.
 
-    Raises a `ValueError` that says why if the file cannot be read, holds no digit or holds more
-    than 1,000.
+    Raises a `ValueError` that says why if the file cannot be read, holds no digit, or holds more
+    than 1,000, or so many that they are too small to tell apart, as in a row of over 100.
     """
-    with naming_errors(path):
-        grey = open_picture(path).convert("L")
-        if is_mnist_image(grey):
-            rows = [[np.asarray(grey, np.float32) / 255]]
-        else:
-            rows = [
-                [fit_box(even_strokes(d.with_faint_strokes())) for d in row]
-                for row in read_page(grey).rows
-            ]
-    return [np.stack([centre(digit) for digit in row])[..., None] for row in rows]
+    _, page = read_picture(path)
+    return [np.stack([_steps(digit, page)[-1] for digit in row])[..., None] for row in page.rows]
 
 
 def digit_stages(path: Source) -> dict[str, np.ndarray]:
@@ -59,30 +50,30 @@ def digit_stages(path: Source) -> dict[str, np.ndarray]:
     "Your picture" in RGB, then "Paper removed", "Digit cut out", "Strokes evened" and
     "As in MNIST", each with 0 for paper and 1 for ink. The last is what the network sees.
     """
-    with naming_errors(path):
-        picture = open_picture(path)
-        grey = picture.convert("L")
-        if is_mnist_image(grey):
-            ink = cut_out = strokes = fitted = np.asarray(grey, np.float32) / 255
-        else:
-            page = read_page(grey)
-            digit = only_digit([digit for row in page.rows for digit in row])
-            ink, cut_out = page.ink, digit.with_faint_strokes()
-            strokes = even_strokes(cut_out)
-            fitted = fit_box(strokes)
+    picture, page = read_picture(path, only_one=True)
+    cut_out, strokes, centred = _steps(page.rows[0][0], page)
     return {
         "Your picture": np.asarray(picture.reduce(max(picture.size) // SIDE or 1)),
-        "Paper removed": ink / ink.max(),
+        "Paper removed": page.ink / page.ink.max(),
         "Digit cut out": cut_out / cut_out.max(),
         "Strokes evened": strokes,
-        "As in MNIST": centre(fitted),
+        "As in MNIST": centred,
     }
 
 
-@contextmanager
-def naming_errors(path: Source) -> Iterator[None]:
-    """Put the picture's name in front of any ValueError."""
+def read_picture(path: Source, only_one: bool = False) -> tuple[Image.Image, Page]:
     try:
-        yield
+        picture = open_picture(path)
+        page = read_page(picture.convert("L"))
+        if only_one:
+            page.rows = [[only_digit([digit for row in page.rows for digit in row])]]
     except ValueError as error:
         raise ValueError(f"Can't read {name_of(path)}: {error}") from error
+    return picture, page
+
+
+def _steps(digit: Mark, page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    if page.is_mnist:
+        return page.ink, page.ink, centre(page.ink)
+    strokes = even_strokes(cut_out := digit.with_faint_strokes())
+    return cut_out, strokes, centre(fit_box(strokes))
