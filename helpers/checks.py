@@ -35,13 +35,11 @@ def as_labels(values: ArrayLike, classes: int | None = None) -> np.ndarray:
         labels = labels[:, 0]
     elif labels.shape[1:] == (classes,) and np.allclose(labels.sum(axis=1), 1, atol=0.01):
         labels = labels.argmax(axis=1)
-    if labels.ndim != 1:
+    if labels.ndim != 1 or (labels % 1).any():
         rows = f", or one-hot rows of {classes}" if classes else ""
-        raise ValueError(f"The labels have the shape {labels.shape}. Give class numbers{rows}.")
-    if (labels % 1).any():
-        raise ValueError("Labels must be whole numbers from 0 up.")
+        raise ValueError(f"Labels must be whole numbers{rows}. These have shape {labels.shape}.")
     if classes and labels.max() >= classes:
-        raise ValueError(f"A label is {labels.max()}, but the classes are 0 to {classes - 1}.")
+        raise ValueError(f"A label is {labels.max()}, but classes run from 0 to {classes - 1}.")
     return labels.astype(int)
 
 

@@ -7,7 +7,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.textpath import TextPath
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers.canvas import WIDTH, finish, plain
@@ -36,12 +35,9 @@ def show_images(
     rows, aspect = -(-len(images) // columns), max(len(i) / i.shape[1] for i in images)
     tallest = min(aspect * WIDTH / columns, 2 if columns == asked else 0.9)
     height = 0.5 + rows * (tallest + 0.02 * size * lines)
-    figure, grid = plt.subplots(rows, columns, figsize=(WIDTH, height), squeeze=False)
-    for axes in grid.flat[len(images) :]:
-        axes.set_visible(False)
-    for axes, image, caption in zip(grid.flat, images, captions, strict=False):
-        _draw(axes, image)
-        axes.set_title(caption, pad=3, size=size)
+    figure = plt.figure(figsize=(WIDTH, height))
+    for place, (image, caption) in enumerate(zip(images, captions, strict=True), 1):
+        _draw(figure.add_subplot(rows, columns, place), image).set_title(caption, pad=3, size=size)
     finish(figure, title)
 
 
@@ -53,11 +49,10 @@ def show_rows(rows: Mapping[str, np.ndarray], title: str) -> None:
     size = WIDTH, 0.55 + sum(heights) + 0.08 * len(rows)
     figure, grid = plt.subplots(len(rows), figsize=size, height_ratios=heights, squeeze=False)
     for axes, strip, (name, images) in zip(grid.flat, strips, rows.items(), strict=True):
-        _draw(axes, strip)
+        _draw(axes, strip).set_ylabel(plain(name, 20), rotation=0, ha="right", va="center")
         edges = np.linspace(0, strip.shape[1], len(images) + 1)[1:-1] - 0.5
         for colour, width in (("grey", 4), ("white", 2.4)):
             axes.vlines(edges, -0.5, len(strip) - 0.5, color=colour, linewidth=width)
-        axes.set_ylabel(plain(name, 20), rotation=0, ha="right", va="center")
     finish(figure, title)
 
 
@@ -81,12 +76,11 @@ def plot_confusion(
     size = min(11, 360 / (width + 1.25 * lines * classes))
     count_size = min(11, (360 - size * width) / classes / (0.7 * len(str(counts.max()))))
     figure, axes = plt.subplots(figsize=(WIDTH, WIDTH + 0.7 * (count_size < 6)))
-    shades = axes.imshow(wrong, cmap="Oranges", vmin=0, vmax=max(wrong.max(), 1))
+    shades = axes.imshow(wrong, cmap="Oranges", vmin=0, vmax=1.6 * max(wrong.max(), 1))
     if count_size < 6:
-        whole = MaxNLocator(integer=True)
-        figure.colorbar(shades, location="top", aspect=40, label="Mistakes", ticks=whole)
+        bar = figure.colorbar(shades, location="top", aspect=40, label="Mistakes")
+        bar.ax.locator_params("x", integer=True)
     else:
-        shades.set_clim(0, 1.6 * max(wrong.max(), 1))  # pale enough for black text
         for true, guess in np.argwhere(counts):
             axes.text(guess, true, counts[true, guess], ha="center", va="center", size=count_size)
     axes.set_xticks(range(classes), ticks, size=size, rotation=90 * (width > 1.1 * lines))
@@ -110,7 +104,7 @@ def _picture(image: ArrayLike) -> np.ndarray:
     return pixels / (255 if pixels.dtype == np.uint8 else 1)
 
 
-def _draw(axes: Axes, image: np.ndarray) -> None:
+def _draw(axes: Axes, image: np.ndarray) -> Axes:
     finite = image[np.isfinite(image)]
     low, peak = finite.min(initial=0), np.abs(finite).max(initial=0) or 1
     if image.ndim == 3:  # colours outside 0 to 1 are squeezed to fit
@@ -118,3 +112,4 @@ def _draw(axes: Axes, image: np.ndarray) -> None:
     axes.imshow(image, cmap="RdBu_r" if low else None, vmin=-peak if low else 0, vmax=peak)
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color="grey")
+    return axes

@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 
 from helpers.canvas import WIDTH, finish, plain
 from helpers.data import Pair
-from helpers.scores import Runs, as_runs, curve, diverged, divergence, sound_mistakes
+from helpers.scores import Runs, as_runs, curve, diverged, divergence, scores
 
+Panels = Mapping[str, Mapping[str, ArrayLike]]
 LINES: dict[str, tuple[str, Any]] = {"": ("training", "--"), "val_": ("validation", "-")}
 MARKERS, MOST_MARKERS = "os^Dv*PX<>", 13
 ACCURACIES = "accuracy acc sparse_categorical_accuracy categorical_accuracy binary_accuracy"
@@ -29,7 +30,7 @@ def plot_curves(
     log_scale: bool = True,
     validation_freq: int = 1,
 ) -> None:
-    """Training and validation loss and accuracy, as far as logged, against "step" or "epoch".
+    """Training and validation loss and accuracy, as far as logged, against `x`: "step" or "epoch".
 
     `results` is `{name: runs}`, or runs, or one `History`. `loss` names the metric for the loss.
     If you gave `fit` a `validation_freq`, give it here too: a `History` does not record it.
@@ -67,13 +68,7 @@ def plot_curves(
     finish(figure, title)
 
 
-def plot_lines(
-    x: ArrayLike,
-    panels: Mapping[str, Mapping[str, ArrayLike]],
-    title: str,
-    xlabel: str,
-    **axis: Any,
-) -> None:
+def plot_lines(x: ArrayLike, panels: Panels, title: str, xlabel: str, **axis: Any) -> None:
     """Line charts, from `{y label: {line name: a value for each x, or such a row for each seed}}`.
 
     `axis` goes to Matplotlib's `Axes.set`, as in `xscale="log"` or `ylim=(0, 1)`.
@@ -96,16 +91,16 @@ def plot_lines(
 
 def plot_mistakes(results: Mapping[Any, Runs], validation: Pair, title: str) -> None:
     """`mistakes` for each of `{name: runs or model}`: a dot for each seed, a bar for their mean."""
-    scores = sound_mistakes(results.values(), validation)
+    recipes = scores(results.values(), validation)
     figure, axes = plt.subplots(figsize=(WIDTH, 1.4 + 0.42 * len(results)))
     beside: dict[str, Any] = {"xytext": (8, 0), "textcoords": "offset points"}
     axes.annotate("Mean", (1, 1), xycoords="axes fraction", va="bottom", weight="bold", **beside)
-    for row, (counts, lost) in enumerate(scores):
-        mean = f"{counts.mean():,.0f}" if len(counts) else ""
+    for row, counts in enumerate(recipes):
+        mean = f"{counts.mean():,.0f}" if counts.count() else ""
         axes.barh(row, counts.mean() if mean else 0, height=0.66, color="C5", alpha=0.45)
         offsets = np.linspace(-0.25, 0.25, len(counts) + 2)[1:-1]
         axes.plot(counts, row + offsets, "o", color="C0", markersize=4)
-        label = "\n".join(filter(None, [mean, lost]))
+        label = "\n".join(filter(None, [mean, divergence(counts.mask)]))
         axes.annotate(label, (1, row), xycoords=("axes fraction", "data"), va="center", **beside)
     axes.set_yticks(range(len(results)), [plain(name, 26) for name in results])
     axes.invert_yaxis()
@@ -116,8 +111,8 @@ def plot_mistakes(results: Mapping[Any, Runs], validation: Pair, title: str) -> 
 
 
 def _panels(count: int, xlabel: str, is_count: bool) -> tuple[Figure, np.ndarray]:
-    figure, grid = plt.subplots(count, figsize=(WIDTH, 1.3 + 2.1 * count), sharex=True)
-    grid = np.atleast_1d(grid)
+    figure = plt.figure(figsize=(WIDTH, 1.3 + 2.1 * count))
+    grid = figure.subplots(count, sharex=True, squeeze=False)[:, 0]
     grid[-1].set_xlabel(plain(xlabel))
     if is_count:
         grid[-1].locator_params("x", nbins=6, integer=True, steps=[1, 2, 5], min_n_ticks=1)

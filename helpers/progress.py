@@ -42,7 +42,7 @@ shared_bar: ContextVar[Bar | None] = ContextVar("shared_bar", default=None)
 
 
 class Progress(keras.callbacks.Callback):
-    """A callback that shows how long a `fit` has left. Inside `compare` it moves that bar."""
+    """Shows how long a `fit` has left: `callbacks=[Progress()]`. In `compare` it moves that bar."""
 
     def on_train_begin(self, logs: Any = None) -> None:
         self.bar = shared_bar.get() or Bar(runs=1)

@@ -24,7 +24,8 @@ def set_up() -> None:
         _import_tensorflow()
     # A recent GPU would otherwise multiply with ten bits of precision, and disagree with NumPy.
     sys.modules["tensorflow"].config.experimental.enable_tensor_float_32_execution(False)
-    logging.getLogger("tensorflow").addFilter(_is_not_about_retracing)
+    # Each new model is traced once, which TensorFlow mistakes for wasteful retracing.
+    logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
     matplotlib.style.use(STYLE)
 
 
@@ -72,8 +73,3 @@ def _stderr_only_on_failure() -> Iterator[None]:
             os.dup2(stderr, 2)
             os.close(stderr)
         holder.stdin.write(bytes(1))
-
-
-def _is_not_about_retracing(record: logging.LogRecord) -> bool:
-    # Each new model is traced once, which TensorFlow mistakes for wasteful retracing.
-    return "retracing" not in record.getMessage()

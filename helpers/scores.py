@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from IPython.display import HTML
+from numpy.ma import MaskedArray
 
 from helpers.checks import as_labels, checked, require_own_weights
 from helpers.data import Mnist, Pair
@@ -35,16 +37,20 @@ def mistakes(runs: Runs, split: Pair) -> np.ndarray:
     class, and its answer is the largest. `split` is `(images, labels)`: float pixels as the model
     takes them, and class numbers or one-hot rows. Two histories of one model raise a `ValueError`.
     """
-    return _scores([runs], split)[0][:, 0]
+    return scores([runs], split)[0].data
 
 
-def sound_mistakes(groups: Iterable[Runs], split: Pair) -> list[tuple[np.ndarray, str]]:
-    """For each group, the mistakes of the runs that did not diverge, and words for the others."""
-    scores = (group.T for group in _scores(groups, split))
-    return [(counts[lost == 0], divergence(lost)) for counts, lost in scores]
+def scores(groups: Iterable[Runs], split: Pair) -> list[MaskedArray]:
+    """For each group, the mistakes of each run, masked if the run diverged."""
+    groups, split = [as_runs(runs) for runs in groups], checked(split)
+    # A model stands for its latest training, if it has had any.
+    fits = (getattr(run, "history", None) if callable(run) else run for run in chain(*groups))
+    require_own_weights({id(fit): fit for fit in fits if fit}.values())
+    pairs = ([_score(run, *split) for run in runs] for runs in groups)
+    return [MaskedArray(*np.reshape(group, (-1, 2)).T) for group in pairs]
 
 
-def divergence(lost: Sequence[bool]) -> str:
+def divergence(lost: Any) -> str:
     return "diverged" if all(lost) else f"{sum(lost)} diverged" if any(lost) else ""
 
 
@@ -69,7 +75,7 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> HTML:
 
 def spread(runs: Runs, split: Pair) -> str:
     """`mistakes` as text: the mean, then the range, as in "96 (92 to 101)"."""
-    return _in_words(*sound_mistakes([runs], split)[0])
+    return _in_words(scores([runs], split)[0])
 
 
 def score_table(results: Mapping[Any, Runs], mnist: Mnist) -> HTML:
@@ -78,30 +84,19 @@ def score_table(results: Mapping[Any, Runs], mnist: Mnist) -> HTML:
     A run whose loss or outputs are `nan` is marked as diverged, and not counted.
     """
     splits = {"Validation": mnist.validation, "Test": mnist.test}
-    scores = [sound_mistakes(results.values(), split) for split in splits.values()]
+    columns = [scores(results.values(), split) for split in splits.values()]
     rows = []
-    for (name, runs), validation, (test, lost) in zip(results.items(), *scores, strict=True):
-        share = f"{1 - test.mean() / len(mnist.test[1]):.2%}" if len(test) else lost
-        rows.append(
-            [name, len(as_runs(runs)), _in_words(*validation), _in_words(test, lost), share]
-        )
+    for name, validation, test in zip(results, *columns, strict=True):
+        accuracy = f"{1 - test.mean() / len(mnist.test[1]):.2%}" if test.count() else "diverged"
+        rows.append([name, len(test), _in_words(validation), _in_words(test), accuracy])
     counted = [f"{name} mistakes in {len(split[1]):,}" for name, split in splits.items()]
     return table(["Recipe", "Seeds", *counted, "Test accuracy"], rows)
 
 
-def _in_words(counts: np.ndarray, lost: str) -> str:
-    mean = f"{counts.mean():,.0f}" if len(counts) else ""
-    extremes = f" ({counts.min():,} to {counts.max():,})" if len(counts) > 1 else ""
-    return "; ".join(filter(None, [mean + extremes, lost]))
-
-
-def _scores(groups: Iterable[Runs], split: Pair) -> list[np.ndarray]:
-    """For each group, a row for each run: its mistakes, and whether it diverged."""
-    groups, split = [as_runs(runs) for runs in groups], checked(split)
-    # A model stands for its latest training, if it has had any.
-    fits = (getattr(run, "history", None) if callable(run) else run for run in sum(groups, []))
-    require_own_weights({id(fit): fit for fit in fits if fit}.values())
-    return [np.array([_score(run, *split) for run in runs], int).reshape(-1, 2) for runs in groups]
+def _in_words(counts: MaskedArray) -> str:
+    mean = f"{counts.mean():,.0f}" if counts.count() else ""
+    extremes = f" ({counts.min():,} to {counts.max():,})" if counts.count() > 1 else ""
+    return "; ".join(filter(None, [mean + extremes, divergence(counts.mask)]))
 
 
 def _score(run: Any, images: np.ndarray, labels: np.ndarray) -> tuple[int, bool]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks import GREY_28_BY_28, as_labels, checked
-from helpers.data import Mnist, Split
+from helpers.data import Mnist, Pair, Split
 
 PLAYGROUND_IMAGES = {"train": 10_000, "validation": 2_000}
 
@@ -29,9 +29,7 @@ def pack_digits(mnist: Mnist) -> dict[str, dict[str, str]]:
         raise ValueError("The playground needs all that load_mnist returns, not one split.")
     packed = {}
     for name, count in PLAYGROUND_IMAGES.items():
-        images, labels = _rows(getattr(mnist, name), f"mnist.{name}", at_least=count)
-        if not np.isin(labels, range(10)).all():
-            raise ValueError(f"The labels of mnist.{name} must be whole numbers from 0 to 9.")
+        images, labels = _rows(getattr(mnist, name), f"mnist.{name}", at_least=count, classes=10)
         chosen = np.random.default_rng(0).permutation(len(labels))[:count]
         levels = (15 * images[chosen]).round().astype(np.uint8)
         pairs = 16 * levels[:, ::2] + levels[:, 1::2]
@@ -46,7 +44,7 @@ def as_text(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _rows(split: Split, name: str, at_least: int) -> tuple[np.ndarray, np.ndarray]:
+def _rows(split: Split, name: str, at_least: int, classes: int | None = None) -> Pair:
     """The images as N×784 values from 0 to 1, and their N labels."""
     images, labels = checked(split)
     if images.shape[1:] not in GREY_28_BY_28:
@@ -55,4 +53,4 @@ def _rows(split: Split, name: str, at_least: int) -> tuple[np.ndarray, np.ndarra
         raise ValueError(f"{name} has {len(images):,} images; the figure needs {at_least:,}.")
     if not (images.min() >= 0 and images.max() <= 1):
         raise ValueError(f"The pixels of {name} must be from 0 to 1.")
-    return images.reshape(-1, 784), as_labels(labels)
+    return images.reshape(-1, 784), as_labels(labels, classes)

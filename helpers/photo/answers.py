@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from helpers.canvas import WIDTH
 from helpers.photo.image_file import Source
 from helpers.photo.reading import read_picture
 from helpers.photo.scoring import Score, score
 
-WIDTH, TALLEST = 5.6, 8  # inches
+TALLEST = 8  # inches
 LINE_HEIGHT = 0.25  # inches for a line of text
 FONT_SIZE = 11
 BOX_MARGIN = 0.06  # share of a digit's height
@@ -28,15 +29,14 @@ def show_answers(path: Source, answers: Rows, truth: Rows | None = None) -> None
     `load_digits(path)` returns, as integers or as a string: `[[2, 0, 2, 6]]` or `["2026"]`.
 
     `truth`, if given, has one string for each row as you wrote it. Spaces are ignored. A wrong
-    answer then gets a cross and a dashed box, and the title gives the score. If more or fewer
-    digits were found than you typed, the two are matched as well as possible and a note says so.
-    A digit that was not found counts as a mistake, and so does a mark that was taken for a digit.
+    answer then gets a cross and a dashed box, and the title gives the score. A digit that was not
+    found counts as a mistake, and so does a mark that was taken for a digit: a note says how many.
 
     Raises a `ValueError` if the picture cannot be read, if `answers` does not have one answer for
     each digit found, or if `answers` or `truth` holds anything but digits.
     """
     read = _as_text(answers, "answers")
-    written = None if truth is None else _as_text(truth, "truth")
+    written = read if truth is None else _as_text(truth, "truth")
     picture, page = read_picture(path)
     found, given = [len(row) for row in page.rows], [len(row) for row in read]
     if found != given:
@@ -44,31 +44,25 @@ def show_answers(path: Source, answers: Rows, truth: Rows | None = None) -> None
             f"The picture's rows have {found} digits, but the rows of `answers` have {given}. "
             "Give one answer for each digit that load_digits returns."
         )
-    guesses = "".join(read)
-    if written is None:
-        expected, notes = list(guesses), []
-        title = f"{_count(len(guesses), 'digit')} found and read"
-    else:
-        result = score(read, written)
-        expected, notes = result.expected, _notes(result, len(read), len(written))
-        title = f"{result.correct} of {result.total} read correctly"
+    result = score(read, written)
+    notes = _notes(result, len(read), len(written))
+    title = f"{result.correct} of {result.total} read correctly"
+    if truth is None:
+        title = f"{_count(result.total, 'digit')} found and read"
 
     boxes = np.array([page.box(digit) for row in page.rows for digit in row])
     room = np.median(boxes[:, 3] - boxes[:, 1])  # show the writing large, not the empty paper
     left, top = np.maximum(boxes[:, :2].min(axis=0) - room, 0)
     right, bottom = np.minimum(boxes[:, 2:].max(axis=0) + room, picture.size)
     height = min(WIDTH * (bottom - top) / (right - left), TALLEST, 2 * len(found))
-    figure, axes = plt.subplots(
-        figsize=(WIDTH, height + LINE_HEIGHT * (2 + len(notes))), layout="constrained"
-    )
+    height += LINE_HEIGHT * (2 + len(notes))
+    figure, axes = plt.subplots(figsize=(WIDTH, height), layout="constrained")
     axes.imshow(picture, extent=(0, picture.width, picture.height, 0))
-    axes.set(xlim=(left, right), ylim=(bottom, top))
-    axes.set_axis_off()
-    for box, guess, digit in zip(boxes, guesses, expected, strict=True):
+    axes.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[], frame_on=False)
+    for box, guess, digit in zip(boxes, "".join(read), result.expected, strict=True):
         _draw_answer(axes, box, guess, is_right=guess == digit)
     figure.suptitle(title, fontsize=FONT_SIZE + 1)
-    if notes:
-        figure.supxlabel("\n".join(notes), fontsize=FONT_SIZE, fontweight="normal")
+    figure.supxlabel("\n".join(notes), fontsize=FONT_SIZE, fontweight="normal")
     plt.show()
 
 
@@ -86,31 +80,26 @@ def _as_text(rows: Rows, name: str) -> list[str]:
 
 
 def _notes(result: Score, rows_found: int, rows_typed: int) -> list[str]:
-    notes = []
-    if result.correct < len(result.expected):
-        notes.append("A cross and a dashed box mark a wrong answer.")
-    if rows_found != rows_typed:
-        notes.append(f"Found {_count(rows_found, 'row')}, but you typed {rows_typed}.")
-    if result.missed:
-        notes.append(f"Not found, and counted as wrong: {_count(result.missed, 'digit')}.")
-    if result.invented:
-        notes.append(
-            f"Found but not typed, and counted as wrong: {_count(result.invented, 'mark')}."
-        )
-    return notes
+    wrong = "and counted as wrong"
+    notes = {
+        "A cross and a dashed box mark a wrong answer.": result.correct < len(result.expected),
+        f"Found {_count(rows_found, 'row')}, but you typed {rows_typed}.": rows_found != rows_typed,
+        f"Not found, {wrong}: {_count(result.missed, 'digit')}.": result.missed,
+        f"Found but not typed, {wrong}: {_count(result.invented, 'mark')}.": result.invented,
+    }
+    return [note for note, applies in notes.items() if applies]
 
 
 def _draw_answer(axes: Axes, box: np.ndarray, guess: str, is_right: bool) -> None:
-    left, top, right, bottom = box + BOX_MARGIN * (box[3] - box[1]) * np.array([-1, -1, 1, 1])
+    margin = BOX_MARGIN * (box[3] - box[1])
+    left, top, right, bottom = box + margin * np.array([-1, -1, 1, 1])
     colour, line = (RIGHT, "-") if is_right else (WRONG, "--")
     size = right - left, bottom - top
     axes.add_patch(Rectangle((left, top), *size, fill=False, color=colour, linestyle=line))
-    axes.annotate(
+    axes.text(
+        (left + right) / 2,
+        top - margin,
         guess if is_right else f"{guess}✗",
-        ((left + right) / 2, top),
-        xytext=(0, 2),
-        textcoords="offset points",
-        annotation_clip=False,
         ha="center",
         va="bottom",
         color=colour if is_right else "white",

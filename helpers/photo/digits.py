@@ -86,8 +86,7 @@ def _neighbours(marks: list[Mark], size: int) -> list[tuple[float, Mark, Mark]]:
 
 def _is_flag_before(*pair: Mark) -> bool:
     """Whether the left mark is flat. A 5's flag can end nearer to the next digit than to the 5."""
-    left = min(pair, key=lambda mark: mark.centre[1])
-    return left.width > WIDEST * left.height
+    return min(pair, key=lambda mark: mark.centre[1]).is_flat
 
 
 def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> bool:

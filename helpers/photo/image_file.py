@@ -16,13 +16,6 @@ KEPT_SIDE = 1500  # larger pictures shrink by a whole factor, but not below this
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 
-def name_of(source: Source) -> str:
-    """What to call the picture in a message."""
-    if isinstance(source, str | os.PathLike):
-        return str(source)
-    return str(getattr(source, "name", "the picture"))
-
-
 def open_picture(source: Source) -> Image.Image:
     """The picture as upright, opaque RGB. The ValueError leaves naming the file to the caller."""
     given = _path_or_file(source)

@@ -106,6 +106,10 @@ class Mark:
         return self.pen > FAT * self.size
 
     @property
+    def is_flat(self) -> bool:
+        return self.width > WIDEST * self.height
+
+    @property
     def touches_rim(self) -> bool:
         return self.start.min() == 0 or (self.stop == self.page.shape).any()
 
@@ -117,12 +121,7 @@ class Mark:
     @cached_property
     def weight(self) -> float:
         """How much writing the mark seems to be: long, sharp strokes and no sign of clutter."""
-        doubts = [
-            self.touches_rim,
-            self.is_bar,
-            self.width > WIDEST * self.height,
-            self.is_fat,
-        ]
+        doubts = [self.touches_rim, self.is_bar, self.is_flat, self.is_fat]
         sharpness = np.sum(edges(np.pad(self.ink, 1)) ** SHARPNESS_POWER)
         return sharpness * np.sqrt(self.height) * DOUBT ** sum(doubts)
 
@@ -199,7 +198,7 @@ def _across_outline(mark: Mark, light: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def _without_pens(marks: list[Mark]) -> list[Mark]:
     """A thick bar is a 1, unless most of the writing beside it is far finer. Then it is a pen."""
-    writing = [m for m in marks if not (m.is_fat or m.touches_rim or m.width > WIDEST * m.height)]
+    writing = [m for m in marks if not (m.is_fat or m.touches_rim or m.is_flat)]
 
     def is_pen(bar: Mark) -> bool:
         votes = (

@@ -1,10 +1,12 @@
 """Turn a picture of one handwritten digit, or of rows of them, into MNIST's form."""
 
+from os import PathLike
+
 import numpy as np
 from PIL import Image
 
 from helpers.photo.digits import only_digit
-from helpers.photo.image_file import Source, name_of, open_picture
+from helpers.photo.image_file import Source, open_picture
 from helpers.photo.marks import Mark
 from helpers.photo.mnist_form import centre, even_strokes, fit_box
 from helpers.photo.page import SIDE, Page, read_page
@@ -68,7 +70,8 @@ def read_picture(path: Source, only_one: bool = False) -> tuple[Image.Image, Pag
         if only_one:
             page.rows = [[only_digit([digit for row in page.rows for digit in row])]]
     except ValueError as error:
-        raise ValueError(f"Can't read {name_of(path)}: {error}") from error
+        name = path if isinstance(path, str | PathLike) else getattr(path, "name", "the picture")
+        raise ValueError(f"Can't read {name}: {error}") from error
     return picture, page
 
 
