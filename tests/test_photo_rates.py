@@ -15,7 +15,7 @@ from tools.cells import run_cells
 PER_KIND = int(os.environ.get("PHOTOS_PER_KIND", 3))
 # The measured share of misses over all kinds, and a share for one kind that shows if it is broken.
 DIGIT_MISSES, PAGE_MISSES = (0.03, 0.1), (0.031, 0.1)
-MOST_BLANKS_READ = 0.035  # twice the measured share; no network takes part, so the count repeats
+MOST_BLANKS_READ = 0.02  # no network takes part, so this count repeats and needs no margin
 CROP_REFUSALS = 0.002
 FALSE_ALARM = 0.002  # another processor trains another network, which misses other digits
 
