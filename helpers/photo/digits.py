@@ -22,7 +22,7 @@ WIDE = 1.2  # but only if it is this much wider than tall
 NARROWEST = 0.3  # width of a part
 OFF_CENTRE = 4  # strokes that are worth cutting to move a cut one digit's height from the side
 STEM = 2  # cutting along a stem costs as much as cutting this many more strokes
-HEIGHTS = (0.45, 2.5)  # of a digit, against the typical one
+HEIGHTS = (0.4, 2.5)  # of a digit, against the typical one
 RIM_HEIGHTS = (0.7, 1.4)  # scraps of shadow and table come in from the rim, so be stricter there
 FATTEST = 0.32  # stroke width of a bold digit; a faint, fat mark is a shadow
 PATCH = 3.2  # pens across the thickest place in a digit
@@ -86,8 +86,7 @@ def _neighbours(marks: list[Mark], size: int) -> list[tuple[float, Mark, Mark]]:
 
 def _is_flag_before(*pair: Mark) -> bool:
     """Whether the left mark is flat. A 5's flag can end nearer to the next digit than to the 5."""
-    left = min(pair, key=lambda mark: mark.centre[1])
-    return left.width > WIDEST * left.height
+    return min(pair, key=lambda mark: mark.centre[1]).is_flat
 
 
 def _belong_together(one: Mark, other: Mark, gap: float, known_height: int) -> bool:
