@@ -10,32 +10,50 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.search.en import SearchEnglish
 
 from tools.notebooks import pages
 
-HEADINGS = ("h1", "h2", "h3", "h4")
-PASSAGES = ", ".join([*HEADINGS, "p", "pre", "tr", "summary"])
+HEADINGS = "h1, h2, h3, h4, dt.sig"  # the last is an entry of the reference
+PASSAGES = f"{HEADINGS}, p, pre, tr, summary"
 # Repeated on every page, shown elsewhere too, inside another passage, or not shown at all.
 LEFT_OUT = ".tag_install, .run-figure, .ways-to-start, details.hide > summary, td, th, template"
+ANSWERS = "details:has(> summary:-soup-contains-own(Hint, Solution))"
+MINOR = ".highlight *, #exercises *, dl.py *"  # code, exercises and the reference rank last
+GLOSSARY = "book/glossary"
 
-sections: dict[str, list[dict[str, Any]]] = {}  # by page
+sections: dict[str, dict[str, dict[str, Any]]] = {}  # by page, then by anchor
+terms: list[Tag] = []  # the glossary's rows
 
 
 def index(name: str, page: BeautifulSoup) -> None:
     """Record the page's passages, and give each an id for a result to link to."""
-    left_out = {
-        id(inner) for outer in page.select(LEFT_OUT) for inner in (outer, *outer.find_all())
-    }
-    found = sections[name] = []
+    hidden = page.select(f"{LEFT_OUT}, {ANSWERS}")
+    left_out = {id(inner) for outer in hidden for inner in (outer, *outer.find_all())}
+    found = sections[name] = {}
     for number, passage in enumerate(page.select(PASSAGES)):
         if id(passage) in left_out or not (text := plain_text(passage)):
             continue
-        if passage.name in HEADINGS or not found:
-            found.append({"page": f"{name}.html", "passages": []})
-            found[-1]["title"] = found[0].get("title", text)
         block = passage.find_parent(class_="highlight")  # the copy button replaces a <pre>'s id
         anchor = (block or passage).attrs.setdefault("id", f"passage-{number}")
-        found[-1]["passages"].append({"id": anchor, "text": text, "code": bool(block)})
+        if passage.css.match(HEADINGS) or not found:
+            home = passage if passage.name == "dt" else passage.find_parent("section") or page
+            heading = anchor if passage.name == "dt" else text
+            section: dict[str, Any] = {"page": f"{name}.html", "names": [heading], "passages": []}
+            found[str(home.get("id"))] = section
+        section["passages"].append({"id": anchor, "text": text, "minor": passage.css.match(MINOR)})
+    if name == GLOSSARY:
+        terms[:] = page.select("tbody tr")
+
+
+def lend_terms_to_lessons() -> None:
+    """A section goes by the glossary's terms that link to it too, in English and in Chinese."""
+    for row in terms:
+        for link in row.select("td:first-child a"):
+            page, _, anchor = str(link["href"]).partition(".html#")
+            if lesson := sections.get(f"book/{page}", {}).get(anchor):
+                lesson["names"] += [plain_text(cell) for cell in row.select("td")[:2]]
+                lesson["passages"].append({**lesson["passages"][0], "text": plain_text(row)})
 
 
 def plain_text(passage: Tag) -> str:
@@ -57,11 +75,13 @@ def replace_sphinx_search(app: Sphinx) -> None:
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
-    in_order = [section for page in pages() for section in sections.get(page, [])]
+    lend_terms_to_lessons()
+    in_order = [list(sections[page].values()) for page in pages() if page in sections]
     text = json.dumps(in_order, ensure_ascii=False, separators=(",", ":"))
-    (app.outdir / "sections.js").write_text(f"globalThis.bookSections = {text};\n", "utf-8")
+    (app.outdir / "sections.js").write_text(f"globalThis.bookPages = {text};\n", "utf-8")
 
 
 def setup(app: Sphinx) -> None:
+    app.add_js_file(None, body=SearchEnglish.js_stemmer_code)
     app.connect("builder-inited", replace_sphinx_search)
     app.connect("build-finished", write_index)
