@@ -14,7 +14,7 @@ from tools import ROOT
 from tools.address import Address
 
 BLANK = 'REPOSITORY = ""'
-PAGE_LINK = re.compile(r"(?<=\]\()([\w-]+)\.(ipynb|md|py)(#[^)\s]*)?(?=\))")
+PAGE_LINK = re.compile(r"\[([^\[\]]*)\]\(([\w-]+)\.(ipynb|md|py)(#[^)\s]*)?\)")
 
 
 def pages() -> list[str]:
@@ -49,10 +49,7 @@ def tagged(cell: NotebookNode, tag: str) -> bool:
 
 
 def reader_copy(path: Path, package: str, address: Address | None = None) -> NotebookNode:
-    """The notebook without outputs, installing `helpers` from the git URL `package`.
-
-    With an address, links to other pages become absolute, since the copy travels alone.
-    """
+    """The notebook without outputs, installing `helpers` from the git URL `package`."""
     notebook = read(path)
     filled = f"REPOSITORY = {json.dumps(package, ensure_ascii=False)}"
     for cell in notebook.cells:
@@ -60,16 +57,23 @@ def reader_copy(path: Path, package: str, address: Address | None = None) -> Not
             cell.outputs, cell.execution_count = [], None
         if tagged(cell, "install"):
             cell.source = cell.source.replace(BLANK, filled, 1)
-        if address and cell.cell_type == "markdown":
-            cell.source = PAGE_LINK.sub(lambda link: absolute(link, address), cell.source)
+        if cell.cell_type == "markdown":
+            cell.source = PAGE_LINK.sub(lambda link: portable(link, address), cell.source)
     return notebook
 
 
-def absolute(link: re.Match[str], address: Address) -> str:
-    stem, suffix, anchor = link.groups("")
+def portable(link: re.Match[str], address: Address | None) -> str:
+    """A link for a copy that travels without the site. Other notebooks may be saved beside it."""
+    text, stem, suffix, anchor = link.groups("")
+    if address:
+        return f"[{text}]({absolute(stem, suffix, anchor, address)})"
+    return link[0] if suffix == "ipynb" else text
+
+
+def absolute(stem: str, suffix: str, anchor: str, address: Address) -> str:
     if suffix == "ipynb":
         return address.colab(stem)
-    # The build makes the script, and fills in the Markdown pages, so the repository has neither.
+    # The build makes the scripts, and fills in the Markdown pages, so the repository has neither.
     owner, name = address.name.split("/")
     host = f"{owner.lower()}.github.io"
     site = host if name.lower() == host else f"{host}/{name}"
