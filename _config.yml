@@ -18,7 +18,7 @@ sphinx:
   local_extensions:
     tools.sphinx_ext: .
   config:
-    # Jupyter Book's list without Thebe, which throws a script error.
+    # Jupyter Book's list without Thebe, Design and Togglebutton, whose scripts no page needs.
     extensions:
       - jupyter_book
       - myst_nb
@@ -26,9 +26,7 @@ sphinx:
       - sphinx_book_theme
       - sphinx_comments
       - sphinx_copybutton
-      - sphinx_design
       - sphinx_external_toc
-      - sphinx_togglebutton
       - tools.sphinx_ext
     language: en
     html_static_path: [book/_static]
@@ -37,6 +35,7 @@ sphinx:
       - [downloads.js, {defer: defer}]
       - [drawer.js, {defer: defer}]
       - [enlarge.js, {defer: defer}]
+      - [focus.js, {defer: defer}]
       - [print.js, {defer: defer}]
       - [search.js, {defer: defer}]
       - [tables.js, {defer: defer}]
@@ -46,6 +45,7 @@ sphinx:
     html_context:
       default_mode: auto # unset, the theme logs an error on every page
     html_scaled_image_link: false
+    html_use_index: false
     # Replaces Jupyter Book's options, which name its own repository and authors.
     html_theme_options:
       home_page_in_toc: true

@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 import helpers
 from tools import ROOT
 from tools.notebooks import pages, select
+from tools.sphinx_ext.assets import MATHJAX
 
 PAGES = pages()
 TITLE = "Training Neural Networks on MNIST"
@@ -53,6 +54,21 @@ def test_page_is_under_3_mb_with_its_figures(path):
 
 
 @each_page
+def test_page_loads_no_large_script_that_it_can_do_without(path):
+    page = parse(path)
+    scripts = [urlsplit(script["src"]).path for script in page.select("script[src]")]
+    large = [Path(src).name for src in scripts if (path.parent / src).stat().st_size > 100e3]
+    assert large == ([MATHJAX] if page.select("article .math") else [])
+
+
+@each_page
+def test_a_folded_cell_shows_its_title(path):
+    for folded in parse(path).select("details.hide"):
+        title = folded.pre.text.splitlines()[0].removeprefix("# @title ")
+        assert title in folded.summary.text and not folded.summary.get("aria-label")
+
+
+@each_page
 def test_title_footer_and_favicon_are_the_books_own(path):
     page = parse(path)
     assert TITLE in page.title.text
@@ -70,7 +86,7 @@ def test_previous_and_next_follow_the_contents(path, name):
         assert found == [f"{Path(page).name}.html" for page in beside]
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search", "genindex"])
+@pytest.mark.parametrize("name", [*PAGES, "search"])
 def test_links_and_anchors_lead_somewhere(site, path):
     for element in parse(path).select("[href], [src]"):
         link = element.get("href", element.get("src"))
@@ -93,8 +109,9 @@ def test_every_glossary_term_links_to_a_section_of_another_page(site):
 
 
 def test_the_reference_describes_every_name_of_helpers(site):
-    entries = parse(site / "book" / "helpers.html").select("section:has(> h3):has(> p)")
-    assert sorted(entry.h3.code.text for entry in entries) == sorted(helpers.__all__)
+    entries = parse(site / "book" / "helpers.html").select("section > dl.py")
+    described = sorted(entry.dt["id"] for entry in entries if entry.dd.p)
+    assert described == sorted(f"helpers.{name}" for name in helpers.__all__)
 
 
 @each_page
@@ -121,3 +138,7 @@ def test_notebook_can_be_downloaded_without_outputs(path):
     assert link.endswith(f"{path.stem}.ipynb")
     cells = json.loads((path.parent / link).read_text(encoding="utf-8"))["cells"]
     assert cells and not any(cell.get("outputs") for cell in cells)
+
+
+def test_no_markdown_source_or_empty_index_is_published(site):
+    assert [*site.rglob("*.md"), *site.glob("*index.html")] == [site / "index.html"]

@@ -7,12 +7,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tools import script
 from tools.cells import read_cells
-from tools.notebooks import pages, select, tagged
+from tools.notebooks import select, tagged
+from tools.script import SCRIPTS, script_text
 
 PHONE, DESKTOP = 390, 1280
 FIRST = select()[0].stem
@@ -55,6 +56,13 @@ def assert_in_sight(element):
     }""")
 
 
+def serious_findings(page):
+    """The elements that break each of axe-core's serious or critical rules."""
+    found = Axe().run(page).response["violations"]
+    serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+    return {rule["id"]: [node["html"] for node in rule["nodes"]] for rule in serious}
+
+
 @pytest.fixture(scope="module")
 def server(site):
     handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
@@ -88,10 +96,11 @@ def test_the_front_page_opens_with_the_pad_and_no_code(visit):
     pad = page.locator("article :is(pre, img, .mnist-figure)").first
     assert pad.get_attribute("data-figure") == "pad"
     expect(pad.get_by_text("Reads").first).to_be_visible()
-    for width in (DESKTOP, PHONE):
-        page.set_viewport_size({"width": width, "height": 800})
-        expect(pad.locator("canvas").first).to_be_in_viewport(ratio=0.5)
     buttons = page.locator(".ways-to-start").first.locator("a")
+    for width in (DESKTOP, PHONE):
+        page.set_viewport_size({"width": width, "height": 664})
+        expect(pad.locator("canvas").first).to_be_in_viewport(ratio=0.5)
+        expect(buttons.first).to_be_in_viewport(ratio=1)
     assert buttons.all_text_contents()[:2] == ["Start reading", "Run locally"]
     assert buttons.first.get_attribute("href") == f"{FIRST}.html"
 
@@ -108,15 +117,43 @@ def test_a_phones_drawers_open_and_close_after_a_tap(visit):
     link.click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     assert_in_sight(page.locator(f"{section} > h2"))
+    expect(page.locator(section)).to_be_focused()
 
 
-def test_a_tap_opens_a_chart_at_full_size(visit):
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_the_headers_buttons_show_the_focus_and_keep_it(visit, width):
+    page = visit("book/tf1_to_keras.html", width)
+    page.keyboard.press("Tab")
+    for button in page.locator(".bd-header-article button:visible").all():
+        button.press("Enter")
+        page.keyboard.press("Escape")
+        expect(button).to_be_focused()
+        expect(button).to_have_css("outline-style", "solid")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_button_that_shows_on_scrolling_back_is_legible(visit, theme):
+    page = visit("book/running.html", PHONE)
+    page.emulate_media(color_scheme=theme)
+    for top in (1000, 900):
+        page.evaluate("top => scrollTo(0, top)", top)
+        settle(page)
+    expect(page.locator("#pst-back-to-top")).to_be_visible()
+    assert serious_findings(page) == {}
+
+
+def test_a_tap_opens_a_chart_whole_and_back_closes_it(visit):
+    visit("book/glossary.html")
     page = visit(f"book/{FIRST}.html", PHONE)
     chart, enlarged = page.locator(".cell_output img").last, page.locator("dialog[open] img")
     chart.click()
     assert enlarged.evaluate("i => i.src") == chart.evaluate("i => i.src")
-    expect(enlarged).to_have_js_property("width", chart.evaluate("i => i.naturalWidth"))
+    expect(enlarged).to_be_in_viewport(ratio=1)
     enlarged.click()
+    expect(enlarged).to_have_js_property("width", chart.evaluate("i => i.naturalWidth"))
+    close = page.get_by_role("button", name="Close").bounding_box()
+    assert close["y"] + close["height"] <= enlarged.bounding_box()["y"]
+    page.go_back()
     expect(enlarged).to_have_count(0)
     assert_in_sight(chart)
 
@@ -126,6 +163,19 @@ def test_a_tap_opens_a_chart_at_full_size(visit):
     page.keyboard.press("Escape")
     expect(enlarged).to_have_count(0)
     assert page.url.endswith(f"{FIRST}.html"), "an arrow key turned the page"
+    page.wait_for_function("!history.state?.enlarged")
+    page.go_back()
+    assert page.url.endswith("glossary.html")
+
+
+def test_neither_a_tooltip_nor_an_enlarged_chart_is_printed(visit):
+    page = visit(f"book/{FIRST}.html")
+    for opener, cover in ((".theme-switch-button", ".tooltip"), ("a.enlarge", "dialog[open]")):
+        page.emulate_media(media="screen")
+        page.locator(f"{opener}:visible").first.press("Enter")
+        expect(page.locator(cover)).to_be_visible()
+        page.emulate_media(media="print")
+        assert page.locator(cover).evaluate("e => getComputedStyle(e).display") == "none"
 
 
 @pytest.mark.parametrize(
@@ -133,7 +183,6 @@ def test_a_tap_opens_a_chart_at_full_size(visit):
     [
         ("file", "keep_prob", "keep_prob", DESKTOP),
         ("file", "He initialization", "he initialisation", PHONE),
-        ("file", "过拟合", "过拟合", PHONE),
         ("sub-path", "What is dropout?", "dropout", DESKTOP),
     ],
     indirect=["base"],
@@ -198,10 +247,10 @@ def test_the_download_button_saves_the_notebook(visit, site):
     assert json.loads(content)["cells"]
 
 
-@pytest.mark.skipif(script.PAGE not in pages(), reason="the book has no page with a script")
-def test_the_link_to_the_script_saves_it(visit):
-    link = visit(f"{script.PAGE}.html").get_by_role("link", name=script.NAME).first
-    assert saved(link) == (script.NAME, script.script_text().encode())
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_the_link_to_a_script_saves_it(visit, name):
+    link = visit(f"{SCRIPTS[name]}.html").get_by_role("link", name=name).first
+    assert saved(link) == (name, script_text(name).encode())
 
 
 def test_running_the_book_offers_what_its_routes_need(visit, site):

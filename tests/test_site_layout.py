@@ -6,7 +6,7 @@ import pytest
 from matplotlib import rc_context, rcParams
 from matplotlib.font_manager import FontProperties
 from PIL import Image
-from test_site_browser import DESKTOP, PHONE, settle, watched_tab
+from test_site_browser import DESKTOP, PHONE, serious_findings, settle, watched_tab
 
 from helpers.runtime import STYLE
 from tools.notebooks import pages
@@ -97,6 +97,10 @@ def test_maths_and_figures_are_drawn(show):
         return article.textContent;
     }""")
     assert not re.findall(r"\$[^$\n]+\$|\$\$|```|:::", prose), "maths or Markdown is shown raw"
+
+
+def test_axe_core_finds_nothing_serious(show):
+    assert serious_findings(show(PHONE)) == {}
 
 
 def test_the_dark_theme_keeps_text_legible_and_figures_on_white(show):

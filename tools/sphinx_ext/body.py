@@ -47,6 +47,15 @@ def add(page: BeautifulSoup, parent: Tag, name: str) -> Tag:
     return child
 
 
+def title_folded_cells(page: BeautifulSoup) -> None:
+    """Show a cell's `# @title`, as Colab does, and let a screen reader read what is shown."""
+    for folded in page.select("details.hide"):
+        del folded.select("summary")[0]["aria-label"]
+        if title := re.search(r"^# @title (.+)", folded.get_text(), re.MULTILINE):
+            for prompt in folded.select("summary > p"):
+                prompt.string = f"Code: {title[1]}"
+
+
 def let_names_break(page: BeautifulSoup) -> None:
     """A long name such as keras.optimizers.schedules.ExponentialDecay may break after a dot."""
     for word in page.select("code span.pre"):
@@ -85,6 +94,7 @@ def rework(
         return
     page = BeautifulSoup(context["body"], "html.parser")
     rebuild_rich_outputs(page)
+    title_folded_cells(page)
     let_names_break(page)
     mark_code_lines(page)
     size_and_link_figures(page, {new: app.srcdir / old for old, new in app.builder.images.items()})
