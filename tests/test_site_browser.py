@@ -58,7 +58,9 @@ def assert_in_sight(element):
 
 def serious_findings(page):
     """The elements that break each of axe-core's serious or critical rules."""
-    found = Axe().run(page).response["violations"]
+    # Highlighted code would take most of the time, and a file:// page may not fetch its styles.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, {"exclude": [".code-line"]}, options).response["violations"]
     serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
     return {rule["id"]: [node["html"] for node in rule["nodes"]] for rule in serious}
 
