@@ -5,14 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, suppress
 
 import filelock
 import nbformat
+import psutil
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools import FINISHED, ROOT
+from tools.sources import fingerprint
 
 pytestmark = pytest.mark.slow
 
@@ -30,6 +34,24 @@ progress = display({"text/plain": "9 s left"}, raw=True, display_id=True)
 progress.update({}, raw=True)
 """
 SQUARE = "Image(PIL.Image.new('L', (8, 8), helpers.SHADE)._repr_png_())"
+WRITE_AND_READ_OUTPUTS = """
+import subprocess, sys
+open('model.keras', 'w').close()
+subprocess.run([sys.executable, '-c', 'open("answers.csv", "w").close()'], check=True)
+open('model.keras').read(), open('answers.csv').read()
+"""
+CUT_OFF = """
+import os, sphinx.builders
+sphinx.builders.Builder.write = lambda *_: print("cut off", flush=True) or os._exit(1)
+"""
+FULL_DISK = """
+import sphinx.builders.html
+def open_on_a_full_disk(path, *arguments, **keywords):
+    if str(path).endswith("other.html"):
+        raise OSError("No space left")
+    return open(path, *arguments, **keywords)
+sphinx.builders.html.open = open_on_a_full_disk
+"""
 
 
 class Book:
@@ -57,36 +79,64 @@ class Book:
         notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.root / "book" / f"{stem}.ipynb")
 
-    def run(self, *arguments, address="", jobs="", fails_with=None):
-        """Run Python with these arguments, and return the notebooks that it executed."""
+    def start(self, *arguments, address="", jobs=""):
         self.write("runs", "")
         env = os.environ | {"PYTHONPATH": str(self.root), "BOOK_REPOSITORY": address}
-        done = subprocess.run(
+        return subprocess.Popen(
             [sys.executable, *arguments],
             cwd=self.root,
             env=env | {"GITHUB_REPOSITORY": "", "JOBS": jobs, "PYTHONIOENCODING": "utf-8"},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
         )
-        log = self.log = done.stdout + done.stderr
-        assert (done.returncode != 0) == bool(fails_with), log
+
+    def run(self, *arguments, fails_with=None, **settings):
+        """Run Python with these arguments, and return the notebooks that it executed."""
+        process = self.start(*arguments, **settings)
+        log = self.log = process.communicate()[0]
+        assert (process.returncode != 0) == bool(fails_with), log
         assert (fails_with or "") in log
         assert "Traceback (most recent call last):" not in log and "encryption" not in log
+        return self.executed()
+
+    def executed(self):
         return sorted((self.root / "runs").read_text().split())
 
     def execute(self, *names, **keywords):
         return self.run("-m", "tools.execute", *names, **keywords)
 
-    def build(self, *options, **keywords):
-        main = "from jupyter_book.cli.main import main; main()"
+    def build(self, *options, fault="", **keywords):
+        main = f"from jupyter_book.cli.main import main\n{fault}\nmain()"
         return self.run("-c", main, "build", ".", *options, **keywords)
+
+    def may_be_published(self):
+        mark = self.site / FINISHED
+        return mark.exists() and mark.read_text() == fingerprint(self.root)
 
     def page(self, stem):
         return BeautifulSoup((self.site / "book" / f"{stem}.html").read_bytes(), "html.parser")
 
     def front_figure(self):
         return self.page("intro").select_one(".run-figure img")
+
+
+@contextmanager
+def edited(root, names):
+    """Add a line to these files, new or not, and put them back afterwards."""
+    paths = [root / name for name in names]
+    before = {path: path.read_bytes() for path in paths if path.exists()}
+    for path in paths:
+        path.write_bytes(before.get(path, b"") + b"# edited")
+    yield
+    for path in paths:
+        path.write_bytes(before[path]) if path in before else path.unlink()
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 @pytest.fixture
@@ -108,53 +158,80 @@ def book(tmp_path):
 
 
 def test_each_notebook_runs_once_and_again_only_when_its_outputs_could_change(book):
+    book.notebook(FIRST, code=WRITE_AND_READ_OUTPUTS)
+    book.write("book/_static/old.css", "")
     sources = {path: path.read_bytes() for path in book.root.glob("book/*.ipynb")}
     assert book.build("-W") == [FIRST, "other"]
-    assert (book.site / FINISHED).exists()
+    assert (book.site / "_static/old.css").exists()
+    for output in ("model.keras", "answers.csv"):
+        book.write(f"book/{output}", "from a run in JupyterLab")
+    assert book.may_be_published()
     assert book.execute() == [] and f"nothing changed since they passed: {FIRST}, other" in book.log
     assert sources == {path: path.read_bytes() for path in sources}
-    assert len(book.page(FIRST).select(".cell_output")) == 1  # the figure; no progress display
+    assert len(book.page("other").select(".cell_output")) == 1  # the figure; no progress display
     assert "colab" not in str(book.page("intro").article) + str(book.page(FIRST).body).lower()
     assert "Has none" in book.page("intro").text and "Has one" not in book.page("intro").text
     old_figure = book.front_figure()["src"]
 
-    book.notebook(FIRST, text="New words", alt="New alt text")
+    book.notebook(FIRST, code=WRITE_AND_READ_OUTPUTS, text="New words", alt="New alt text")
+    (book.root / "book/_static/old.css").unlink()
+    book.write("_build/runs/removed.ipynb", "")
     book.notebook("other", code="print('new code')")
     assert book.build("-W") == ["other"]
     assert "New words" in book.page(FIRST).text
     assert book.front_figure()["alt"] == "New alt text"
+    assert not (book.site / "_static/old.css").exists()
+    assert len(list(book.root.glob("_build/runs/*"))) == 2
 
     book.write("helpers/__init__.py", "SHADE = 255")
     assert book.build("-W") == [FIRST, "other"]
     assert book.front_figure()["src"] != old_figure
     assert len(list(book.site.glob("_images/*"))) == 1
 
-    for entry in book.root.glob("_build/runs/*.ipynb"):
-        entry.write_text('{"cells": [')  # as an interrupted build would leave it
-    assert book.execute() == [FIRST, "other"]
 
-
-def test_a_file_reruns_only_the_notebooks_that_read_it(book):
-    book.write("helpers/extra.py", "")
-    book.write("helpers/pad.js", "")
-    book.write("book/photo.txt", "")
+def test_a_file_reruns_only_the_notebooks_that_read_it_or_its_folder(book):
+    (book.root / "helpers/static").mkdir()
+    for name in ("helpers/extra.py", "helpers/static/pad.js", "book/table.csv"):
+        book.write(name, "")
     compileall.compile_dir(book.root / "helpers", quiet=1)  # so that extra.py itself is not opened
     book.notebook(FIRST, code="import helpers.extra")
-    book.notebook("other", code="open('../helpers/pad.js').read(), open('photo.txt').read()")
+    book.notebook("other", code="open('../helpers/static/pad.js').read(), open('table.csv').read()")
     book.execute()
+    list_stale = (
+        "from tools.cache import *; print([p.stem for p in select() if not with_outputs(p)])"
+    )
     for name, affected in {
-        "helpers/README.md": [],
+        "helpers/README.md helpers/static/.DS_Store book/new.md": [],
         "helpers/extra.py": [FIRST],
-        "helpers/pad.js": ["other"],
-        "book/photo.txt": ["other"],
+        "helpers/static/pad.js": ["other"],
+        "helpers/static/added.css": ["other"],
+        "book/table.csv": ["other"],
+        "_build/runs/other.ipynb": ["other"],  # as an interrupted build would leave it
     }.items():
-        book.write(name, "# edited")
-        assert book.execute() == affected, name
+        with edited(book.root, name.split()):
+            book.run("-c", list_stale)
+        assert book.log.strip() == str(affected), name
 
 
-def test_a_run_is_not_cached_if_its_input_changed_meanwhile(book):
-    book.notebook("other", code="open(helpers.__file__, 'a').write('0')")
-    book.execute("other", fails_with="__init__.py changed while it ran")
+def test_a_run_is_not_cached_if_its_input_was_replaced_meanwhile(book):
+    book.write("older.py", "SHADE = 1")
+    book.notebook("other", code="import os; os.replace('../older.py', helpers.__file__)")
+    book.execute("other", fails_with="helpers/__init__.py changed while it ran")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a process gets no signal when it is ended")
+def test_sigterm_ends_the_kernels_and_starts_no_more(book):
+    book.notebook(FIRST, code="import time; time.sleep(60)")
+    build = book.start("-m", "tools.execute", jobs="1")
+    while build.poll() is None and not book.executed():
+        time.sleep(0.1)
+    started = psutil.Process(build.pid).children(recursive=True)
+    assert any("ipykernel_launcher" in process.cmdline() for process in started)
+    build.terminate()
+    log = build.communicate()[0]
+    assert build.returncode and "Interrupted" in log and "passed" not in log
+    assert book.executed() == [FIRST]
+    assert not any(map(is_alive, started))
 
 
 def test_notebooks_run_side_by_side_and_report_progress(book):
@@ -185,22 +262,21 @@ def test_what_stops_a_build_is_named_without_a_traceback(book):
     book.build(fails_with="other.ipynb is not a readable notebook")
 
 
-def test_an_interrupted_rebuild_is_not_marked_as_finished(book):
-    book.build()
-    stop = "import jupyter_book.cli.main as m, os, sphinx.builders as b; "
-    stop += "b.Builder.write = lambda *_: print('cut off', flush=True) or os._exit(1); m.main()"
-    book.run("-c", stop, "build", ".", fails_with="cut off")
-    assert not (book.site / FINISHED).exists()
+def test_a_site_that_is_cut_short_may_not_be_published(book):
+    book.build(fault=FULL_DISK)
+    assert "No space left" in book.log and not book.may_be_published()
+    (book.site / FINISHED).write_text(fingerprint(book.root))
+    book.build(fault=CUT_OFF, fails_with="cut off")
+    assert not book.may_be_published()
 
 
-def test_a_failing_cell_fails_nbmake_and_the_build_and_is_never_cached(book):
+def test_a_failing_cell_fails_the_build_and_is_never_cached(book):
     book.notebook(FIRST, code="raise ValueError('on ' + 'purpose')")
     book.execute(FIRST, fails_with="on purpose")
-    book.run("-m", "tools.cache", f"build/executed/{FIRST}.ipynb", fails_with="was not cached")
-    book.run("-m", "tools.cache", "book/other.ipynb", fails_with="was not cached")
+    book.site.mkdir()
+    (book.site / FINISHED).write_text(fingerprint(book.root))
     assert book.build(fails_with="on purpose") == [FIRST, "other"]
-    shutil.rmtree(book.root / "_build")
-    book.run("-m", "tools.cache", "build/executed/other.ipynb")
+    assert not book.may_be_published()
     assert book.execute("other") == []
 
 
@@ -209,6 +285,7 @@ def test_stderr_stays_off_the_page_and_fails_a_strict_build(book):
     book.build()
     assert "log line" not in book.page("other").text
     book.build("-W", "--keep-going", fails_with="stderr")
+    assert not book.may_be_published()
 
 
 def test_an_address_reaches_buttons_and_copies_without_its_credentials(book):

@@ -1,12 +1,16 @@
 """Finding the book's address, and pushing the site to gh-pages."""
 
+import shutil
 import subprocess
 
 import pytest
 
-from tools import FINISHED
+from tools import FINISHED, ROOT
 from tools.address import Address, find_address
 from tools.publish import publish
+from tools.sources import OUTPUT_SUFFIXES, fingerprint
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
 def git(folder, *arguments):
@@ -60,12 +64,15 @@ def built(checkout):
     git(checkout, "config", "user.name", "Test")
     git(checkout, "config", "user.email", "test@example.com")
     (checkout / ".gitignore").write_text("_build/\n")
+    (checkout / "book").mkdir()
+    (checkout / "book" / "intro.md").write_text("# Front")
     git(checkout, "add", ".")
     git(checkout, "commit", "-m", "Start")
     site = checkout / "_build" / "html"
     (site / "_static").mkdir(parents=True)
-    for name in ("index.html", FINISHED, "_static/old.css"):
+    for name in ("index.html", "_static/old.css"):
         (site / name).touch()
+    (site / FINISHED).write_text(fingerprint(checkout))
     return site
 
 
@@ -86,6 +93,23 @@ def test_publishing_replaces_gh_pages_with_a_finished_site_only(checkout, built,
     published = git(remote, "ls-tree", "-r", "--name-only", "gh-pages").split()
     assert published == [FINISHED, "_static/new.css", "index.html"]
     assert git(checkout, "status", "--short") == ""
+
+
+@pytest.mark.parametrize("name", ["book/intro.md", "book/new.md", "_toc.yml", "requirements.txt"])
+def test_a_site_built_from_other_sources_is_refused(checkout, built, name):
+    (checkout / name).write_text("Changed")
+    with pytest.raises(SystemExit, match="sources have changed"):
+        publish(checkout)
+
+
+def test_what_the_notebooks_write_is_ignored_by_git_and_stops_no_publishing(
+    checkout, built, remote
+):
+    shutil.copy(ROOT / ".gitignore", checkout)
+    for suffix in OUTPUT_SUFFIXES:
+        (checkout / "book" / f"output{suffix}").touch()
+    assert git(checkout, "status", "--short", "book") == ""
+    publish(checkout)
 
 
 def test_a_custom_domain_survives_publishing(checkout, built, remote):

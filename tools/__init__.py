@@ -3,4 +3,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FINISHED = ".finished"  # a file that the site holds only once all of it has been written
+FINISHED = ".finished"  # only in a whole, clean site; holds the fingerprint of its sources

@@ -1,14 +1,12 @@
-"""The cache of executed notebooks. `python -m tools.cache FILE...` adds executed copies to it.
+"""The last run that each notebook passed.
 
-A run stays current while its code, the libraries and each file that it read stay the same.
+A run stays current while its code, the libraries and all that it read stay the same.
 """
 
-import argparse
-import hashlib
 import re
 import sys
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,61 +14,49 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools import ROOT
-from tools.notebooks import code_cells, read, tagged
+from tools.notebooks import code_cells, read, select, tagged
+from tools.sources import digest, hash_of
 
 CACHE = ROOT / "_build" / "runs"
 
 
-def entry(notebook: NotebookNode) -> Path:
-    """Where a run of this code, on the installed libraries, is kept."""
+def key(notebook: NotebookNode) -> str:
+    """Stands for this code on the installed libraries."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     libraries = [version(re.split(r"[^\w.-]", line)[0]) for line in project["dependencies"]]
     code = [
         (cell.source, tagged(cell, "raises-exception"), tagged(cell, "skip-execution"))
         for cell in code_cells(notebook)
     ]
-    key = repr([sys.version_info[:2], libraries, code]).encode()
-    return CACHE / f"{hashlib.sha256(key).hexdigest()[:16]}.ipynb"
+    return hash_of([sys.version_info[:2], libraries, code])
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "missing"
+def changed(inputs: Mapping[str, str]) -> list[str]:
+    return [name for name, seen in inputs.items() if digest(ROOT / name) != seen]
 
 
-def store(executed: NotebookNode, inputs: Iterable[Path]) -> None:
-    executed.metadata.inputs = {path.relative_to(ROOT).as_posix(): digest(path) for path in inputs}
+def store(executed: Path, inputs: Mapping[str, str]) -> None:
+    run = read(executed)
+    run.metadata.update(key=key(run), inputs=inputs)
     CACHE.mkdir(parents=True, exist_ok=True)
-    nbformat.write(executed, entry(executed))
+    nbformat.write(run, CACHE / executed.name)
+
+
+def drop_runs_of_removed_notebooks() -> None:
+    for path in set(CACHE.glob("*.ipynb")) - {CACHE / source.name for source in select()}:
+        path.unlink()
 
 
 def with_outputs(source: Path) -> NotebookNode | None:
     """The notebook as it is now, with the outputs of a current run; None if there is none."""
     notebook = read(source)
     try:
-        run = nbformat.read(entry(notebook), as_version=4)
+        run = nbformat.read(CACHE / source.name, as_version=4)
     except (FileNotFoundError, ValueError):  # never run, or interrupted while being stored
         return None
-    if any(digest(ROOT / name) != seen for name, seen in run.metadata.inputs.items()):
+    if run.metadata.key != key(notebook) or changed(run.metadata.inputs):
         return None
     for cell, ran in zip(code_cells(notebook), code_cells(run), strict=True):
         cell.outputs, cell.execution_count = ran.outputs, ran.execution_count
     notebook.metadata.language_info = run.metadata.language_info
     return notebook
-
-
-def adopt(path: Path) -> None:
-    """Cache a copy that ran to its end elsewhere, and so may have read any file of `helpers`."""
-    notebook = read(path)
-    for cell in code_cells(notebook):
-        raised = any(output.output_type == "error" for output in cell.outputs)
-        skipped = cell.execution_count is None and not tagged(cell, "skip-execution")
-        if skipped or (raised and not tagged(cell, "raises-exception")):
-            sys.exit(f"{path} was not cached: a cell failed or never ran.")
-    store(notebook, (file for file in (ROOT / "helpers").rglob("*.*") if file.suffix != ".pyc"))
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("executed", nargs="+", type=Path)
-    for copy in parser.parse_args().executed:
-        adopt(copy)

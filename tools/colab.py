@@ -18,6 +18,7 @@ import nbformat
 from tools import ROOT
 from tools.environment import ensure, python_in
 from tools.execute import nbmake
+from tools.machine import job_pool
 from tools.notebooks import reader_copy, select
 
 ENVIRONMENT = ROOT / ".venv-colab"
@@ -87,7 +88,7 @@ def main() -> None:
     ensure(ENVIRONMENT, arguments.python, ROOT / "tools" / "colab-requirements.txt")
     RESULTS.mkdir(parents=True, exist_ok=True)
     failed = []
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, job_pool(1) as pool:
         scratch = Path(name)
         package, uploads = snapshot(scratch / "repository"), scratch / "uploads"
         uploads.mkdir()
@@ -99,7 +100,7 @@ def main() -> None:
         for notebook in notebooks:
             copy = shutil.copytree(uploads, scratch / notebook.stem) / notebook.name
             nbformat.write(reader_copy(notebook, package), copy)
-            if not runs_alone(copy, env):
+            if not pool.submit(runs_alone, copy, env).result():
                 failed.append(notebook.name)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}. The outputs are in {RESULTS}.")

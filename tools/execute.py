@@ -7,11 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from pathlib import Path
 
 from tools import ROOT, cache
-from tools.machine import claim_build_folder, job_count, thread_limits
+from tools.machine import claim_build_folder, job_count, job_pool, thread_limits
 from tools.notebooks import code_cells, read, select
 
 COPIES = ROOT / "build" / "executed"  # nbmake ignores everything under _build
@@ -71,24 +71,23 @@ class Run:
         probe = {
             "PYTHONSTARTUP": str(Path(__file__).with_name("kernel_probe.py")),
             "PYTHONPATH": str(ROOT),
-            "BOOK_ROOT": str(ROOT),
             "BOOK_LOG": str(self.log),
         }
         passed = nbmake(self.copy, os.environ | thread_limits(jobs) | probe)
         verdict = "passed" if passed else "FAILED"
         say(f"{self.name} {verdict} after {time.time() - started:.0f} s")
-        return passed and self.store(started)
+        return passed and self.store()
 
-    def store(self, started: float) -> bool:
+    def store(self) -> bool:
         if "cell" not in self.logged() and self.cell_count:
             say(f"{self.name} was not cached: its kernel did not run tools/kernel_probe.py.")
             return False
-        inputs = {Path(line) for line in self.logged() if line != "cell"}
-        for path in inputs:
-            if path.is_file() and started < path.stat().st_mtime <= time.time():
-                say(f"{self.name} was not cached: {path} changed while it ran.")
-                return False
-        cache.store(read(self.copy), inputs)
+        read_files = [line.split(" ", 1) for line in self.logged() if line != "cell"]
+        inputs = {name: digest for digest, name in read_files}
+        if changed := cache.changed(inputs):
+            say(f"{self.name} was not cached: {', '.join(changed)} changed while it ran.")
+            return False
+        cache.store(self.copy, inputs)
         return True
 
 
@@ -96,8 +95,7 @@ def run_side_by_side(runs: Sequence[Run]) -> list[str]:
     """Returns the names of those that failed."""
     jobs, started = min(job_count(), len(runs)), time.monotonic()
     say(f"Notebooks to run: {len(runs)}, {jobs} at a time (JOBS= changes that).")
-    pool = ThreadPoolExecutor(jobs)
-    try:
+    with job_pool(jobs) as pool:
         waiting = futures = {pool.submit(run.execute, jobs): run for run in runs}
         while waiting := {future: run for future, run in waiting.items() if not future.done()}:
             if not wait(waiting, SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED).done:
@@ -105,15 +103,12 @@ def run_side_by_side(runs: Sequence[Run]) -> list[str]:
                 states = [run.progress() for future, run in waiting.items() if future.running()]
                 queued = f"{len(waiting) - len(states)} waiting"
                 say(f"  {minutes}:{seconds:02} {'; '.join([*states, queued])}")
-    except KeyboardInterrupt:
-        sys.exit("Interrupted. The notebooks that had finished are cached.")
-    finally:
-        pool.shutdown(cancel_futures=True)
     return [run.name for future, run in futures.items() if not future.result()]
 
 
 def bring_up_to_date(notebooks: Sequence[Path]) -> None:
     claim_build_folder()
+    cache.drop_runs_of_removed_notebooks()
     stale = [path for path in notebooks if cache.with_outputs(path) is None]
     if current := [path.stem for path in notebooks if path not in stale]:
         print(f"Not run again, as nothing changed since they passed: {', '.join(current)}.")

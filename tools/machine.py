@@ -1,7 +1,11 @@
 """Share the computer between jobs, and the build folder between builds."""
 
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import filelock
@@ -27,6 +31,21 @@ def thread_limits(jobs: int) -> dict[str, str]:
     """Environment variables that give one of `jobs` processes its share of the cores."""
     share = str(-(-joblib.cpu_count() // jobs))
     return {name: os.environ.get(name, share) for name in THREAD_SETTINGS}
+
+
+@contextmanager
+def job_pool(jobs: int) -> Iterator[ThreadPoolExecutor]:
+    """Threads that start processes. Ctrl+C or SIGTERM ends those, and their kernels too."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            yield pool
+        except KeyboardInterrupt:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            sys.exit("Interrupted.")
 
 
 @cache

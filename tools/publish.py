@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tools import FINISHED, ROOT
+from tools.sources import fingerprint
 
 BRANCH = "refs/heads/gh-pages"
 
@@ -14,7 +15,9 @@ BRANCH = "refs/heads/gh-pages"
 def publish(checkout: Path) -> None:
     site = checkout / "_build" / "html"
     if not (site / FINISHED).exists():
-        sys.exit("There is no finished site to publish: run `make test` first.")
+        sys.exit("There is no finished site, built without warnings: run `make test` first.")
+    if (site / FINISHED).read_text() != fingerprint(checkout):
+        sys.exit("The sources have changed since the site was built: run `make test` first.")
     with tempfile.TemporaryDirectory() as scratch:
         # An index of its own leaves the checkout's branch and staged changes alone.
         env = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index"))}

@@ -6,16 +6,9 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from tools.cache import with_outputs
-from tools.execute import bring_up_to_date
-from tools.notebooks import select
-
-
-def run_notebooks(app: Sphinx, config: Config) -> None:
-    bring_up_to_date(select())
 
 
 def add_outputs(app: Sphinx, page: str, source: list[str]) -> None:
@@ -23,11 +16,6 @@ def add_outputs(app: Sphinx, page: str, source: list[str]) -> None:
     if path.suffix == ".ipynb":
         notebook = with_outputs(path) or sys.exit(f"{path.name} changed meanwhile: build again.")
         source[0] = nbformat.writes(notebook)
-
-
-def read_every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
-    """It takes seconds, and then no page is stale and no warning goes unrepeated."""
-    return env.found_docs
 
 
 def notebooks_first(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
@@ -43,8 +31,6 @@ def drop_empty_outputs(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("config-inited", run_notebooks)
     app.connect("source-read", add_outputs)
-    app.connect("env-get-outdated", read_every_page)
     app.connect("env-before-read-docs", notebooks_first)
     app.connect("doctree-read", drop_empty_outputs)

@@ -1,6 +1,5 @@
 """The `helpers` wheel, for readers who have the site but not the repository."""
 
-import hashlib
 import shutil
 import subprocess
 import sys
@@ -9,15 +8,12 @@ from pathlib import Path
 
 from sphinx.errors import ExtensionError
 
-from tools.cache import digest
+from tools.sources import fingerprint
 
 
 def current_wheel(checkout: Path) -> Path:
     """Built again only when `helpers` or pyproject.toml has changed."""
-    files = [checkout / "pyproject.toml", *sorted((checkout / "helpers").rglob("*"))]
-    names = [file.relative_to(checkout) for file in files if "__pycache__" not in file.parts]
-    key = repr([(name.as_posix(), digest(checkout / name)) for name in names]).encode()
-    folder = checkout / "_build" / "wheel" / hashlib.sha256(key).hexdigest()[:16]
+    folder = checkout / "_build" / "wheel" / fingerprint(checkout, ["helpers", "pyproject.toml"])
     if not any(folder.glob("*.whl")):
         shutil.rmtree(folder.parent, ignore_errors=True)
         build(checkout, folder)
