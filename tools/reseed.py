@@ -2,18 +2,20 @@
 
 import argparse
 import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 
 from tools import ROOT
 from tools.execute import longest_first, nbmake
-from tools.machine import job_count, thread_limits
-from tools.notebooks import read, select, tagged
+from tools.machine import job_count, job_pool, thread_limits
+from tools.notebooks import read, select
 
 COPIES = ROOT / "build" / "reseeded"
+# Keras's seed also seeds NumPy's global generator, which scikit-learn draws from.
 SHIFT_SEEDS = """
+import helpers
+helpers.set_up()
 import keras, numpy
 _set_seed, _generator = keras.utils.set_random_seed, numpy.random.default_rng
 keras.utils.set_random_seed = lambda seed: _set_seed(seed + {0})
@@ -23,8 +25,7 @@ numpy.random.default_rng = lambda seed=None: _generator(seed + {0} if type(seed)
 
 def reseeded(source: Path, shift: int) -> Path:
     notebook = read(source)
-    first = next(cell for cell in notebook.cells if tagged(cell, "setup"))
-    first.source += SHIFT_SEEDS.format(shift)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(SHIFT_SEEDS.format(shift)))
     nbformat.write(notebook, COPIES / source.name)
     return COPIES / source.name
 
@@ -39,7 +40,7 @@ def main() -> None:
         reseeded(path, arguments.shift) for path in longest_first(select(arguments.notebooks))
     ]
     jobs = min(job_count(), len(copies))
-    with ThreadPoolExecutor(jobs) as pool:
+    with job_pool(jobs) as pool:
         passed = list(pool.map(lambda copy: nbmake(copy, os.environ | thread_limits(jobs)), copies))
     failed = [copy.stem for copy, ok in zip(copies, passed, strict=True) if not ok]
     verdict = f"Failed: {', '.join(failed)}" if failed else "Every claim held"
