@@ -1,12 +1,17 @@
-"""Fixtures for the tests that need a browser or the built site."""
+"""Fixtures for the tests that need a browser or the built site, and plots that need no screen."""
 
+import asyncio
 import os
 import shutil
+import sys
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 from tools import FINISHED, ROOT
+
+matplotlib.use("Agg")  # not MPLBACKEND, which the notebooks' kernels would inherit
 
 
 def unavailable(message, required_by):
@@ -21,6 +26,8 @@ def browser():
     """Headless Chromium: the one on PATH, or else Playwright's own."""
     from playwright.sync_api import sync_playwright
 
+    if sys.platform == "win32":  # nbmake has chosen an event loop that cannot start a process
+        asyncio.set_event_loop_policy(None)
     with sync_playwright() as playwright:
         names = ["chromium", "google-chrome", "chromium-browser"]
         candidates = [*map(shutil.which, names), playwright.chromium.executable_path]
@@ -41,5 +48,5 @@ def site():
     """The folder of the built site."""
     folder = ROOT / "_build" / "html"
     if not (folder / FINISHED).exists():
-        unavailable("Site tests need the built site: run `make book`.", required_by="REQUIRE_SITE")
+        unavailable("Site tests need a clean build: run `make site`.", required_by="REQUIRE_SITE")
     return folder

@@ -65,7 +65,7 @@ def test_one_that_cannot_work_is_left_for_its_owner_to_delete(ensure, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "supported", "message"),
-    [("PYTHONS", ("3.0",), "needs Python 3.11 to 3.13, not 3"), ("MACHINES", (), "no build")],
+    [("PYTHONS", ("3.0",), "needs Python 3.11 to 3.14, not 3"), ("MACHINES", (), "no build")],
 )
 def test_what_is_unsupported_is_named_before_any_install(
     ensure, tmp_path, monkeypatch, name, supported, message

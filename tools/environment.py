@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools import ROOT
 
-PYTHONS = ("3.11", "3.12", "3.13")
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 SUPPORTED = f"Python {PYTHONS[0]} to {PYTHONS[-1]}"
 # Where TensorFlow has wheels.
 MACHINES = ("Linux x86_64", "Linux aarch64", "Darwin arm64", "Windows AMD64")
