@@ -1,6 +1,5 @@
 """The cells that read pictures, and train_pictures.py, on folders as people have them."""
 
-import json
 import re
 import struct
 import subprocess
@@ -89,4 +88,17 @@ def test_the_script_trains_on_a_small_untidy_folder(tmp_path):
     (skipped,) = [line for line in lines if line.startswith("Skipped")]
     assert "cut.png" in skipped
     assert float(re.fullmatch(r"Test accuracy: (\d+\.\d)%", lines[-1])[1]) >= 60
-    assert json.loads((tmp_path / "class_names.json").read_text()) == list(names.values())
+    assert (tmp_path / "class_names.txt").read_text("utf-8").split() == list(names.values())
+
+
+def test_drawings_take_their_labels_from_the_folders_names(tmp_path, capsys):
+    for n in range(3):  # 7, 2 and 1, so there is no folder 0
+        (tmp_path / str(LABELS[n])).mkdir()
+        Image.fromarray(255 - RAW[n]).resize((112, 112)).save(tmp_path / str(LABELS[n]) / "a.png")
+    Image.new("L", (112, 112), 255).save(tmp_path / "7" / "blank.png")
+    adapting = run_cells("adapting", "setup", "mine")
+    images, labels = adapting["from_drawings"](tmp_path)
+    assert images.shape == (3, 28, 28, 1) and labels.tolist() == [1, 2, 7]
+    assert "blank.png" in capsys.readouterr().out
+    with pytest.raises(ValueError, match=r"have \[1\] digits, but you gave \[2\]"):
+        adapting["from_page"](tmp_path / "7" / "a.png", ["77"])

@@ -19,8 +19,11 @@ COPIES = ROOT / "build" / "executed"  # nbmake ignores everything under _build
 LONGEST_FIRST = [
     "03_cnn",
     "02_dropout",
-    "going_further",
     "01_init_adam_decay",
+    "going_further",
+    "your_own_data",
+    "adapting",
+    "debugging",
     "using_your_network",
 ]
 SECONDS_BETWEEN_REPORTS = 20
