@@ -11,7 +11,7 @@ from benchmarks.rows import ROWS, measure
 from tools import ROOT
 
 RESULTS = ROOT / "_build" / "bench.json"
-RIVALS = {"quick": "keras_io", "sprint": "record", "best": "best_adamw"}
+RIVALS = {"quick": "keras_io", "sprint": "record", "best": "post3"}
 
 
 def take_turns(names: list[str]) -> dict[str, dict[str, float]]:

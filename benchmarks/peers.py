@@ -2,7 +2,6 @@
 
 import math
 from typing import Any
-from unittest import mock
 
 import keras
 from keras import layers
@@ -53,13 +52,3 @@ def record(cells: dict[str, Any]) -> History:
     compile_with_care(model, adam, steps_per_execution=20)
     batches = helpers.batches(train, 256).take(steps)  # or Keras would round up to 20 steps
     return model.fit(batches, steps_per_epoch=steps, shuffle=False, verbose=0)
-
-
-def best_adamw(cells: dict[str, Any]) -> History:
-    """The network and data of `best`, with a tuned AdamW in place of Muon, and 4,400 steps."""
-
-    def adamw(schedule: Any, **options: Any) -> keras.Optimizer:
-        return helpers.fused(keras.optimizers.AdamW(schedule, **options | {"weight_decay": 0.1}))
-
-    with mock.patch.dict(cells, Muon=adamw):
-        return cells["train_best"](rounds=22)

@@ -27,8 +27,7 @@ ROWS = {
     "keras_io": Row("going_further", "quick", seeds=1),
     "sprint": Row("going_further", "quick", lambda cells: cells["train_quick"](**cells["sprint"])),
     "record": Row("going_further", "quick"),
-    "best": Row("going_further", "quick best", lambda cells: cells["train_best"](), seeds=3),
-    "best_adamw": Row("going_further", "quick best", seeds=3),
+    "best": Row("going_further", "quick best", lambda cells: cells["train_best"]()),
 }
 
 

@@ -53,13 +53,7 @@ def test_a_short_row_trains_to_its_accuracy(name):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "parameters"),
-    [
-        ("post2", 5_592_010),
-        ("post3", 3_274_634),
-        ("keras_io", 34_826),
-        ("best", 453_962),
-        ("best_adamw", 453_962),
-    ],
+    [("post2", 5_592_010), ("post3", 3_274_634), ("keras_io", 34_826), ("best", 453_962)],
 )
 def test_a_long_row_starts_to_train_the_network_that_it_names(name, parameters, monkeypatch):
     class StartedError(Exception):
