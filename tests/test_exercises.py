@@ -57,7 +57,8 @@ def each_solution(written):
 @pytest.mark.maintainer
 @pytest.mark.parametrize("notebook", DEFINITIONS)
 def test_each_exercise_has_a_hint_and_a_solution_and_one_is_a_challenge(notebook):
-    titles = re.findall(r"^\*\*\d\. (.*?)\*\*", text_of(notebook), re.MULTILINE)
+    exercises = text_of(notebook).partition("## Exercises")[2]
+    titles = re.findall(r"^\*\*\d\. (.*?)\*\*", exercises, re.MULTILINE)
     assert "Challenge." in titles
     assert len(titles) == text_of(notebook).count("Hint</summary>") == len(solutions(notebook))
 

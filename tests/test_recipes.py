@@ -13,7 +13,7 @@ import tensorflow as tf
 import helpers
 from tools.cells import run_cells
 
-ONE, TWO, THREE, EPILOGUE = "01_init_adam_decay", "02_dropout", "03_cnn", "going_further"
+ONE, TWO, THREE, FURTHER = "01_init_adam_decay", "02_dropout", "03_cnn", "going_further"
 pytestmark = pytest.mark.slow
 LOAD_ALL = """
 import sys, pathlib, keras, numpy as np
@@ -26,7 +26,7 @@ for path in pathlib.Path().glob("*.keras"):
 
 @cache
 def cells(notebook):
-    tags = ["quick", "best"] if notebook == EPILOGUE else ["recipe", "post"]
+    tags = ["quick", "best"] if notebook == FURTHER else ["recipe", "post"]
     return run_cells(notebook, "setup", *tags)
 
 
@@ -37,8 +37,8 @@ def cells(notebook):
         (ONE, "train_post()", 3 * 7),
         (TWO, "run_long()", 61),
         (THREE, "train_post()", 3 * 7),
-        (EPILOGUE, "train_quick(steps=27)", 27),
-        (EPILOGUE, "train_dense(steps=61)", 61),
+        (FURTHER, "train_quick(steps=27)", 27),
+        (FURTHER, "train_dense(steps=61)", 61),
     ],
 )
 def test_any_step_count_is_exact(notebook, code, steps):
@@ -78,7 +78,7 @@ RECIPES = {
         "run(build_unpooled, 0.1, x_train, shared=False)",
         "train_post()",
     ],
-    EPILOGUE: ["train_quick()", "train_dense()", "train_best()"],
+    FURTHER: ["train_quick()", "train_dense()", "train_best()"],
 }
 
 

@@ -1,8 +1,4 @@
-"""The published test scores meet the book's targets.
-
-Each floor is the target, or where the measured spread reaches the target, three standard
-deviations below the mean. docs/measurements.md has the spreads.
-"""
+"""The published test scores stay above their floors. docs/measurements.md has the spreads."""
 
 import pytest
 from bs4 import BeautifulSoup
